@@ -12,10 +12,10 @@ from random import Random
 import numpy as np
 
 from bench.editions import FIRST_HELD_OUT_SEED, held_out_art
-from device.sim import deals, photos, samples
-from device.sim.art import Art
-from device.sim.city_edition import CityEdition
-from device.sim.pier_edition import PierEdition
+from simulator import deals, photos, samples
+from simulator.art import Art
+from simulator.city.edition import CityEdition
+from simulator.pier.edition import PierEdition
 from vision import models, photo
 
 SIZE = (1280, 960)

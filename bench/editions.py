@@ -1,6 +1,6 @@
 """The editions that are kept out of training."""
 
-from device.sim.art import Art
+from simulator.art import Art
 from training.art import FONTS, FontArt
 from training.scenes import FIRST_HELD_OUT_SEED
 

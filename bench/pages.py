@@ -14,9 +14,9 @@ from pathlib import Path
 from random import Random
 from urllib.parse import urlencode
 
-from device.demo import example_picture
 from scoring.city import bonus, moves
 from scoring.settings import Settings
+from simulator.demo import example_picture
 from table.city_game import CityGame
 from table.games import Games
 from table.setup import Setup

@@ -20,11 +20,11 @@ from PIL import Image
 
 from bench.editions import FIRST_HELD_OUT_SEED
 from calibration.profile import Profile
-from device.sim import photos, samples
-from device.sim.city_edition import CityEdition
-from device.sim.pier_edition import PierEdition
 from scoring.errors import TablescoreError
 from scoring.pier.cards import STAND_IN_DECK
+from simulator import photos, samples
+from simulator.city.edition import CityEdition
+from simulator.pier.edition import PierEdition
 from vision import cards, locate, models, photo, spread, squares
 from vision.finder import Found
 from vision.knowledge import Knowledge

@@ -17,12 +17,6 @@ from bench.editions import FIRST_HELD_OUT_SEED, held_out_art
 from calibration.plan import Plan
 from calibration.profile import Profile
 from device.camera import FRAMES_PER_SECOND
-from device.sim import deals
-from device.sim.art import Art
-from device.sim.city_edition import CityEdition
-from device.sim.pier_edition import PierEdition
-from device.sim.players import CityPlayers, PierPlayer
-from device.sim.table import SimulatedTable
 from device.watcher import Question, Watcher
 from scoring.city import bonus
 from scoring.city.pieces import SIDES
@@ -30,6 +24,12 @@ from scoring.errors import IllegalMove, TablescoreError
 from scoring.pier import cards
 from scoring.pier.notation import token_rows
 from scoring.settings import Settings
+from simulator import deals
+from simulator.art import Art
+from simulator.city.edition import CityEdition
+from simulator.pier.edition import PierEdition
+from simulator.players import CityPlayers, PierPlayer
+from simulator.table import SimulatedTable
 from table import inference
 from table.album import Album
 from table.city_game import CityGame

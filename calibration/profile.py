@@ -1,22 +1,18 @@
 """The profile: lessons about the owner's pieces, their settings, and where the camera looks."""
 
 import json
-import sqlite3
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from datetime import UTC, datetime
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
 from calibration.database import Database
+from calibration.lessons import Lessons
 from calibration.plan import Plan
-from scoring.errors import BadInput
 from scoring.settings import Settings
 
 FORMAT = 1
 FOLDER_NAME = "profile"  # within the data directory
 FILE_NAME = "profile.sqlite"
-MOST_CORRECTIONS = 400  # of each kind; past this the oldest makes way
 _SCHEMA = (
     "CREATE TABLE lessons (id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, taught TEXT NOT NULL,"
     " source TEXT NOT NULL, rows TEXT NOT NULL)",
@@ -27,30 +23,12 @@ _SCHEMA = (
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Examples:
-    """Labelled patches, as a PNG strip. `digest` is what the `network` of that day made of them."""
-
-    labels: dict[str, Any]
-    patches: bytes
-    network: str
-    digest: bytes
-
-
-@dataclass(frozen=True)
-class Lesson:
-    id: int
-    kind: str
-    taught: str
-    source: str
-    rows: list[str]
-
-
 class Profile:
     """A folder that is created by the first write. Safe to share between threads and processes."""
 
     def __init__(self, folder: Path) -> None:
         self.database = Database(Path(folder) / FILE_NAME, FORMAT, _SCHEMA)
+        self.lessons = Lessons(self.database)
 
     def _loads(self, text: str) -> Any:
         try:
@@ -58,56 +36,7 @@ class Profile:
         except (TypeError, ValueError) as error:
             raise self.database.damaged(error) from error
 
-    def lessons(self) -> list[Lesson]:
-        with self.database.reading() as db:
-            found = db.execute("SELECT id, kind, taught, source, rows FROM lessons ORDER BY id").fetchall()
-        return [Lesson(n, kind, taught, source, self._loads(rows)) for n, kind, taught, source, rows in found]
-
-    def add_lesson(self, kind: str, rows: list[str], source: str, examples: Mapping[str, Examples]) -> int:
-        """`source` is "lesson" or "correction". Returns the new lesson's id."""
-        taught = datetime.now(UTC).isoformat(timespec="seconds")
-        with self.database.writing() as db:
-            values = kind, taught, source, json.dumps(rows)
-            lesson = db.execute(
-                "INSERT INTO lessons (kind, taught, source, rows) VALUES (?, ?, ?, ?)", values
-            ).lastrowid
-            for model, e in examples.items():
-                row = lesson, model, json.dumps(e.labels), e.patches, e.network, e.digest
-                db.execute("INSERT INTO examples VALUES (?, ?, ?, ?, ?, ?)", row)
-            surplus = (
-                "SELECT id FROM lessons WHERE kind = ? AND source = 'correction' ORDER BY id DESC LIMIT -1 OFFSET ?"
-            )
-            for (old,) in db.execute(surplus, (kind, MOST_CORRECTIONS)).fetchall():
-                _delete(db, old)
-        assert lesson
-        return lesson
-
-    def forget(self, lesson: int) -> None:
-        with self.database.writing() as db:
-            if not (0 < lesson < 2**63 and _delete(db, lesson)):
-                raise BadInput("There is no lesson {lesson}.", lesson=lesson)
-
-    def revision(self) -> tuple[int, int]:
-        """Changes whenever the lessons do."""
-        with self.database.reading() as db:
-            count, total = db.execute("SELECT count(*), total(id) FROM lessons").fetchone()
-        return count, int(total)
-
-    def examples(self, model: str, network: str, first: int, last: int) -> list[Examples]:
-        """From a model's `first` and `last` lessons, oldest first.
-
-        Patches are left out where the digest is already of this `network`.
-        """
-        chosen = "SELECT lesson FROM (SELECT lesson FROM examples WHERE model = :model ORDER BY lesson {} LIMIT :{})"
-        query = (
-            "SELECT labels, iif(network = :network, x'', patches), network, digest FROM examples WHERE model = :model"
-            f" AND lesson IN ({chosen.format('ASC', 'first')} UNION {chosen.format('DESC', 'last')}) ORDER BY lesson"
-        )
-        with self.database.reading() as db:
-            found = db.execute(query, {"model": model, "network": network, "first": first, "last": last}).fetchall()
-        return [Examples(self._loads(labels), *rest) for labels, *rest in found]
-
-    def _document(self, name: str, parse: Callable[[Any], T]) -> T | None:
+    def document(self, name: str, parse: Callable[[Any], T]) -> T | None:
         with self.database.reading() as db:
             found = db.execute("SELECT body FROM documents WHERE name = ?", (name,)).fetchone()
         try:
@@ -116,30 +45,25 @@ class Profile:
         except (LookupError, TypeError, ValueError) as error:
             raise self.database.damaged(f"{name}: {error}") from error
 
-    def _save_document(self, name: str, body: Any) -> None:
+    def save_document(self, name: str, body: Any) -> None:
         with self.database.writing() as db:
             db.execute("INSERT OR REPLACE INTO documents VALUES (?, ?)", (name, json.dumps(body)))
 
     def settings(self) -> Settings:
-        return self._document("settings", Settings.parse) or Settings()
+        return self.document("settings", Settings.parse) or Settings()
 
     def save_settings(self, settings: Settings) -> None:
-        self._save_document("settings", settings.to_json())
+        self.save_document("settings", settings.to_json())
 
     def plan(self) -> Plan | None:
         """Where the camera looks; None until it is calibrated."""
-        return self._document("plan", Plan.parse)
+        return self.document("plan", Plan.parse)
 
     def save_plan(self, plan: Plan) -> None:
-        self._save_document("plan", plan.to_json())
+        self.save_document("plan", plan.to_json())
 
     def pin_hash(self) -> str | None:
-        return self._document("pin", str)
+        return self.document("pin", str)
 
     def save_pin_hash(self, pin_hash: str | None) -> None:
-        self._save_document("pin", pin_hash)
-
-
-def _delete(db: sqlite3.Connection, lesson: int) -> bool:
-    db.execute("DELETE FROM examples WHERE lesson = ?", (lesson,))
-    return bool(db.execute("DELETE FROM lessons WHERE id = ?", (lesson,)).rowcount)
+        self.save_document("pin", pin_hash)

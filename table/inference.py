@@ -44,7 +44,7 @@ def judge(reading: Reading, options: Sequence[Option]) -> Verdict:
     distinct = list({frozenset(option.tokens.items()): option for option in reversed(options)}.values())
     best, *rest = ranked(reading, [option.tokens for option in distinct])
     option, clear = distinct[best.index], not rest or best.likelihood - rest[0].likelihood > DECISIVE
-    if reading.kind == "city":  # half a move is no option, so each tile that changes must show by itself
+    if reading.subject == "city":  # half a move is no option, so each tile that changes must show by itself
         now = options[0].tokens
         changed = {cell for cell, _ in option.tokens.items() ^ now.items()}
         clear &= all(reading.chances[cell].get(now.get(cell, EMPTY), 0) < UNCHANGED for cell in changed)

@@ -3,9 +3,9 @@
 from functools import cache
 from random import Random
 
-from device.sim import photos, samples
-from device.sim.city_edition import CityEdition
-from device.sim.pier_edition import PierEdition
+from simulator import photos, samples
+from simulator.city.edition import CityEdition
+from simulator.pier.edition import PierEdition
 from vision import photo
 from vision.reading import tokens_of
 

@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from device.sim import paint
-from device.sim.art import Art, trimmed
+from simulator import paint
+from simulator.art import Art, trimmed
 
 FONTS = Path("/usr/share/fonts")
 # Symbol fonts, and the three typefaces of the practice photos, which must stay unseen.

@@ -13,13 +13,13 @@ from typing import Any
 import cv2
 import numpy as np
 
-from device.sim import deals, exposure, photos, props, samples
-from device.sim.art import Art
-from device.sim.city_edition import USUAL_COLOURS, CityEdition
-from device.sim.layout import Layout
-from device.sim.photos import Conditions
-from device.sim.pier_edition import PierEdition
-from device.sim.samples import Edition, Sample
+from simulator import deals, exposure, photos, props, samples
+from simulator.art import Art
+from simulator.city.edition import USUAL_COLOURS, CityEdition
+from simulator.layout import Layout
+from simulator.photos import Conditions
+from simulator.pier.edition import PierEdition
+from simulator.samples import Edition, Sample
 from training.art import FontArt
 from vision import models
 from vision.lattice import Lattice, Place, points

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from calibration.profile import Examples, Profile
+from calibration.lessons import Examples
+from calibration.profile import Profile
 from vision import colours, models, networks
 from vision.models import Model
 from vision.networks import Opinion
@@ -125,7 +126,7 @@ class Knowledge:
         self._heads: dict[str, dict[str, Taught]] = {}
 
     def refresh(self) -> None:
-        if self._profile and (revision := self._profile.revision()) != self._revision:
+        if self._profile and (revision := self._profile.lessons.revision()) != self._revision:
             self._heads, self._revision = {}, revision
 
     def taught(self, model: Model, head: str) -> Taught:
@@ -141,7 +142,9 @@ class Knowledge:
 
     def _load(self, model: Model) -> dict[str, Taught]:
         network = networks.fingerprint(model.name)
-        lessons = self._profile.examples(model.name, network, FIRST_LESSONS, LAST_LESSONS) if self._profile else []
+        lessons = (
+            self._profile.lessons.examples(model.name, network, FIRST_LESSONS, LAST_LESSONS) if self._profile else []
+        )
         opinions, heads = [_recalled(model, examples) for examples in lessons], {}
         # Bonus goals are no class of the network's: they are told by likeness alone.
         for name, head in {**{head: head for head in model.heads}, "goal": next(iter(model.heads))}.items():

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from calibration.profile import Examples
+from calibration.lessons import Examples
 from scoring.pier.cards import number
 from vision import models
 from vision.errors import LessonRefused

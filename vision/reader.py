@@ -91,11 +91,11 @@ class Reader:
             examples = lessons.from_square(seen, tokens, bonus.goals if bonus else (), self._knowledge)
         else:
             examples = lessons.from_spread(seen, tokens, self._knowledge)
-        return self._profile.add_lesson(kind, rows, source, examples)
+        return self._profile.lessons.add(kind, rows, source, examples)
 
     @staticmethod
     def _among(reading: Reading, positions: Sequence[Sequence[str]]) -> Reading:
-        return narrowed(reading, [clean_rows(reading.kind, {"rows": rows}) for rows in positions])
+        return narrowed(reading, [clean_rows(reading.subject, {"rows": rows}) for rows in positions])
 
     def _read_any(self, picture: np.ndarray, north: str | None) -> Reading:
         quality.check_colour(picture)

@@ -25,7 +25,7 @@ _FLOOR = 1e-5
 class Reading:
     """North comes first. `unsure` lists the places that a person should check."""
 
-    kind: str
+    subject: str
     rows: list[str]
     unsure: list[Place]
     lattice: Lattice
@@ -33,14 +33,15 @@ class Reading:
     covered: frozenset[Place] = frozenset()
     north: str = "top"
     goals: tuple[str | None, ...] = ()  # a city's bonus goals, columns then rows; None where unknown
+    flipped: tuple[bool | None, ...] = ()  # a city's six bonus tiles, north side then west; None where unknown
 
     @property
     def tokens(self) -> dict[Place, str]:
-        return tokens_of(self.kind, self.rows)
+        return tokens_of(self.subject, self.rows)
 
     @property
     def shape(self) -> tuple[int, int]:
-        return len(self.rows), len(self.rows[0].split() if self.kind == "pier" else self.rows[0])
+        return len(self.rows), len(self.rows[0].split() if self.subject == "pier" else self.rows[0])
 
     @property
     def corners(self) -> np.ndarray:
@@ -49,7 +50,7 @@ class Reading:
 
     def to_json(self) -> dict[str, Any]:
         data: dict[str, Any] = {
-            "kind": self.kind,
+            "kind": self.subject,
             "rows": self.rows,
             "unsure": [list(p) for p in self.unsure],
             "north": self.north,
@@ -130,7 +131,7 @@ def fit(reading: Reading, index: int, tokens: Tokens, shift: Place = (0, 0)) -> 
 
 def _shifts(reading: Reading, tokens: Tokens, seen: Tokens) -> list[Place]:
     """A pier has no border, so its frame is found by the cards that both positions have."""
-    if reading.kind != "pier":
+    if reading.subject != "pier":
         return [(0, 0)]
     votes = Counter(
         (r - a, c - b) for (r, c), card in seen.items() for (a, b), token in tokens.items() if card[:2] == token[:2]
@@ -153,7 +154,7 @@ def narrowed(reading: Reading, positions: Sequence[Sequence[str]]) -> Reading:
 
     Places at which a close runner-up differs are unsure.
     """
-    options = [tokens_of(reading.kind, rows) for rows in positions]
+    options = [tokens_of(reading.subject, rows) for rows in positions]
     fits = [f for f in ranked(reading, options) if not f.misfits]
     if not fits:
         raise Unreadable("The photo shows none of the positions that the rules allow next.")

@@ -52,9 +52,9 @@ def _advice(picture: np.ndarray, seen: Iterable[tuple[np.ndarray, Reading]], she
     blurs, views = [], []
     for part, reading in seen:
         grid = np.indices(reading.shape[::-1], float).reshape(2, -1).T
-        small |= reading.lattice.pitch(grid) < GOOD_PITCH[reading.kind]
+        small |= reading.lattice.pitch(grid) < GOOD_PITCH[reading.subject]
         blurs.append(
-            quality.relative_blur(part, reading.kind, reading.lattice, grid)[0] / quality.MOST_BLUR[reading.kind]
+            quality.relative_blur(part, reading.subject, reading.lattice, grid)[0] / quality.MOST_BLUR[reading.subject]
         )
         views.append(areas.crop(part, areas.enclosing(part, reading.corners)))
     whole = photo.fitted(picture, 640)
@@ -90,7 +90,7 @@ def survey(picture: np.ndarray, reader: Reader) -> Survey:
             reading = reader.read(part := areas.crop(source, area), kind)
             seen.append((part, reading))
             found[kind] = areas.around(picture, kind, reading.lattice, reading.shape, area)
-    norths = Counter(reading.north for _, reading in seen if reading.kind == "city")
+    norths = Counter(reading.north for _, reading in seen if reading.subject == "city")
     north = sheet.north if sheet else max(norths, key=norths.__getitem__, default="top")
     plan = Plan(
         north,

@@ -1,6 +1,6 @@
 """English or Traditional Chinese, by the phone's language or the switch.
 
-The English text is the key: `zh-Hant.json` maps each template to its translation.
+The English text is the key: the files in `zh-Hant/`, one for each topic, map each template to its translation.
 """
 
 import json
@@ -19,7 +19,8 @@ _YEAR = 365 * 24 * 3600
 
 @cache
 def catalogue() -> dict[str, str]:
-    return dict(json.loads((files("web") / f"{CHINESE}.json").read_bytes()))
+    topics = sorted((files("web") / CHINESE).iterdir(), key=lambda topic: topic.name)
+    return {english: chinese for topic in topics for english, chinese in json.loads(topic.read_bytes()).items()}
 
 
 def _chosen() -> str:

@@ -7,8 +7,8 @@ from pathlib import Path
 from flask import current_app
 
 from calibration.profile import FOLDER_NAME, Profile
-from device.demo import Demo
 from device.station import Station
+from simulator.demo import Demo
 from table.album import Album
 from table.games import Games
 from vision.reader import Reader

@@ -46,7 +46,7 @@ def _data(_: Namespace) -> str:
         database.check()
     if (free := shutil.disk_usage(home).free // 10**6) < LEAST_FREE_MB:
         raise TablescoreError(f"Only {free} MB is free at {home}. Make room for {LEAST_FREE_MB} MB.")
-    return f"{home}, {free} MB free, {len(open_profile().lessons())} lessons"
+    return f"{home}, {free} MB free, {len(open_profile().lessons.all())} lessons"
 
 
 def _port(args: Namespace) -> str:

@@ -16,11 +16,11 @@ import segno
 from waitress.server import create_server
 
 from device import camera
-from device.demo import Demo
 from device.station import HUNG_SECONDS, Station
 from device.watchdog import watchdog
 from device.watcher import Watcher
 from scoring.errors import TablescoreError
+from simulator.demo import Demo
 from tablescore.home import data_directory
 from vision import photo
 from vision.reader import Reader

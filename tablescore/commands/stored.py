@@ -10,7 +10,7 @@ from tablescore.home import data_directory, open_profile
 
 
 def lessons(args: Namespace) -> int:
-    found = open_profile(args.profile).lessons()
+    found = open_profile(args.profile).lessons.all()
     for lesson in found:
         line = f"{lesson.id:>4}  {lesson.kind:5}  {lesson.taught[:10]}  {lesson.source:10}  {' / '.join(lesson.rows)}"
         print(json.dumps(asdict(lesson)) if args.json else line)
@@ -20,7 +20,7 @@ def lessons(args: Namespace) -> int:
 
 
 def forget(args: Namespace) -> int:
-    open_profile(args.profile).forget(args.lesson)
+    open_profile(args.profile).lessons.forget(args.lesson)
     print(f"Forgot lesson {args.lesson}.")
     return 0
 

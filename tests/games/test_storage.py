@@ -99,7 +99,7 @@ def assert_holds_the_sample(home):
     )
     assert (city_game.setup.names, city_game.state.finished, len(pier_game.undone)) == (("Fox", "貓頭鷹"), True, 1)
     profile = Profile(home / "profile")
-    assert [lesson.kind for lesson in profile.lessons()] == ["shake", "shake", "city", "pier"]
+    assert [lesson.kind for lesson in profile.lessons.all()] == ["shake", "shake", "city", "pier"]
     assert (profile.settings().rules.two_colour, profile.settings().tracks.worth(0, 1)) == ("red", 9)
     assert (profile.plan().north, profile.pin_hash()[:6]) == ("left", "pbkdf2")
     # The sample's lessons call red cubes shops, and blue ones homes.

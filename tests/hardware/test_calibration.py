@@ -8,9 +8,9 @@ import pytest
 
 from bench.watching import random_setup
 from calibration import mat
-from device.sim.city_edition import CityEdition
-from device.sim.players import CityPlayers
-from device.sim.table import SimulatedTable
+from simulator.city.edition import CityEdition
+from simulator.players import CityPlayers
+from simulator.table import SimulatedTable
 from tests.examples import DROP, HELD_OUT
 from vision import areas, survey
 from vision.mat import find

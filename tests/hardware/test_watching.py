@@ -3,9 +3,9 @@
 from bench.watching import follow
 from device.follow_pier import PierFollower
 from device.inspectors import InspectorMemory
-from device.sim.art import Art
 from scoring.city.notation import parse_bonus
 from scoring.settings import Settings
+from simulator.art import Art
 from table.games import Games
 from table.setup import Setup
 from tests.examples import BONUS, CITY, HELD_OUT, PIER, city

@@ -28,7 +28,9 @@ def test_a_city_from_upload_through_a_correction_to_its_score(serve, phone, home
     put(page, (0, 0), "H")
     tap(page, "Show the score")
     heading(page).to_have_text(f"Score: {CITY_POINTS}")
-    assert [(lesson.source, lesson.rows) for lesson in Profile(home / "profile").lessons()] == [("correction", CITY)]
+    assert [(lesson.source, lesson.rows) for lesson in Profile(home / "profile").lessons.all()] == [
+        ("correction", CITY)
+    ]
 
 
 def test_a_pier_from_upload_through_a_correction_to_its_score(serve, phone):

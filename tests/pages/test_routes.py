@@ -135,7 +135,7 @@ def test_an_example_picture_is_read_and_teaches_nothing(client, services, kind):
     check = client.post("/photos/example", data={"kind": kind}).location
     assert "Check the reading" in client.get(check).text
     client.post(check + "&purpose=lesson")
-    assert services.profile.lessons() == []
+    assert services.profile.lessons.all() == []
 
 
 def test_a_board_that_breaks_the_rules_is_shown_with_the_reason(client, services):

@@ -18,7 +18,7 @@ ISLANDS = ["R1* B2 . R7 .", "M R- . . B8", ". X0 R3 B5 R6"]
 def test_an_unseen_edition_reads_untaught_and_always_alike(kind, rows):
     shown = picture(kind, rows)
     first, again = Reader().read(shown), Reader().read(shown.copy(), kind)
-    assert (first.kind, first.rows) == (kind, rows)
+    assert (first.subject, first.rows) == (kind, rows)
     assert first.chances == again.chances
 
 

@@ -28,7 +28,7 @@ def test_taught_colours_outrank_the_expected_ones_until_forgotten(profile):
     lessons = teach_swapped(reader)
     assert reader.read(later, "shake").rows == swapped(OTHER_DROP)
     for lesson in lessons:
-        profile.forget(lesson)
+        profile.lessons.forget(lesson)
     assert reader.read(later, "shake").rows == OTHER_DROP
 
 
@@ -56,7 +56,7 @@ def test_a_lesson_that_contradicts_the_others_is_refused(profile):
     teach_swapped(reader)
     with pytest.raises(LessonRefused, match="contradicts the other lessons"):
         reader.teach(picture("shake"), "shake", {"rows": DROP})
-    assert len(profile.lessons()) == 2
+    assert len(profile.lessons.all()) == 2
 
 
 @pytest.mark.parametrize(
@@ -66,7 +66,7 @@ def test_a_lesson_that_contradicts_the_others_is_refused(profile):
 def test_a_lesson_that_contradicts_its_photo_is_refused(profile, kind, rows, reason):
     with pytest.raises(LessonRefused, match=reason):
         Reader(profile).teach(picture(kind), kind, {"rows": rows})
-    assert profile.lessons() == []
+    assert profile.lessons.all() == []
 
 
 def test_bonus_goals_are_read_only_once_taught_and_never_wrongly(profile):

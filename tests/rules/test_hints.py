@@ -3,9 +3,9 @@ from random import Random
 import pytest
 
 import tablescore
-from device.sim import deals
 from scoring.city import shaker
 from scoring.pier.notation import token_rows
+from simulator import deals
 from tests.examples import BONUS, CITY, DROP, PIER, city
 
 CITY_QUESTION = {"kind": "city", "rows": CITY, "bonus": BONUS, "shake": DROP, "round": 6}

@@ -58,7 +58,7 @@ def _teach(draft: Draft) -> None:
         forms.tell(Phrase("These pieces are invented, so nothing was learned from them."))
         return
     source = "lesson" if draft.purpose == "lesson" else "correction"
-    if not any(lesson.rows == draft.rows for lesson in services().profile.lessons()[-1:]) or source == "lesson":
+    if not any(lesson.rows == draft.rows for lesson in services().profile.lessons.all()[-1:]) or source == "lesson":
         truth["bonus"] = truth["bonus"] if goals else None
         with services().darkroom:
             services().reader.teach(

@@ -10,9 +10,9 @@ from flask import Blueprint, Response, render_template, request, send_file, url_
 from flask.typing import ResponseReturnValue
 
 from calibration.plan import NORTHS
-from device.demo import example_picture
 from scoring import fields
 from scoring.errors import BadInput, IllegalMove, Phrase
+from simulator.demo import example_picture
 from table import inference
 from table.album import Snapshot
 from vision import overlay, photo
@@ -64,8 +64,8 @@ def read_into(
         name = services().album.add(picture, Snapshot(teaches=teaches))
         return forms.go(replace(draft, photo=name).url("photos.corners"), error.phrase)
     snapshot = Snapshot.of(reading, bool(marked), teaches)
-    purpose = "fit" if (reading.kind, draft.purpose) == ("shake", "score") else draft.purpose
-    draft = replace(draft, kind=reading.kind, purpose=purpose).showing(
+    purpose = "fit" if (reading.subject, draft.purpose) == ("shake", "score") else draft.purpose
+    draft = replace(draft, kind=reading.subject, purpose=purpose).showing(
         services().album.add(picture, snapshot), snapshot
     )
     if not draft.game:

@@ -93,7 +93,7 @@ def paint(side: str) -> Response:
 
 @blueprint.get("/lessons")
 def lessons() -> str:
-    found, page = services().profile.lessons()[::-1], forms.number("page", 0, 10**6) or 0
+    found, page = services().profile.lessons.all()[::-1], forms.number("page", 0, 10**6) or 0
     listed = [
         (lesson, boards.of_tokens(lesson.kind, tokens_of(lesson.kind, lesson.rows), CELLS * (lesson.kind == "city")))
         for lesson in found[page * LESSONS_A_PAGE :][:LESSONS_A_PAGE]
@@ -110,5 +110,5 @@ def lessons() -> str:
 
 @blueprint.post("/lessons/<int:lesson>/forget")
 def forget(lesson: int) -> Response:
-    services().profile.forget(lesson)
+    services().profile.lessons.forget(lesson)
     return forms.go(url_for(".lessons"), Phrase("The lesson is forgotten."))

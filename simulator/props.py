@@ -6,9 +6,9 @@ from random import Random
 import cv2
 import numpy as np
 
-from device.sim import paint
-from device.sim.art import Art
-from device.sim.scene import SQUARE, Point, Solid, placed, rounded, slab
+from simulator import paint
+from simulator.art import Art
+from simulator.scene import SQUARE, Point, Solid, placed, rounded, slab
 
 _HALF_MEEPLE = [(0.1, -0.5), (0.18, -0.38), (0.14, -0.2), (0.5, -0.08), (0.46, 0.08), (0.22, 0.06),
                 (0.4, 0.5), (0.1, 0.5), (0.01, 0.28)]  # fmt: skip

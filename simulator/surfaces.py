@@ -5,7 +5,7 @@ from random import Random
 import cv2
 import numpy as np
 
-from device.sim import paint
+from simulator import paint
 
 SIZE = 640
 

@@ -5,12 +5,12 @@ from random import Random
 
 import numpy as np
 
-from device.sim import deals, photos, props
-from device.sim.city_edition import CityEdition
-from device.sim.layout import Layout
-from device.sim.photos import Conditions, Photo
-from device.sim.pier_edition import CARD, PierEdition
-from device.sim.scene import Solid
+from simulator import deals, photos, props
+from simulator.city.edition import CityEdition
+from simulator.layout import Layout
+from simulator.photos import Conditions, Photo
+from simulator.pier.edition import CARD, PierEdition
+from simulator.scene import Solid
 
 Edition = CityEdition | PierEdition
 _FILL = {"shake": (0.12, 0.5), "city": (0.6, 0.98), "pier": (0.65, 0.96)}

@@ -2,9 +2,9 @@
 
 from random import Random
 
-from device.sim.layout import Place
 from scoring.city.pieces import CUBES, LINE_GOALS
 from scoring.pier.cards import RING_PLACES, STAND_IN_DECK
+from simulator.layout import Place
 
 
 def random_drop(rng: Random) -> list[str]:

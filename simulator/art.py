@@ -5,7 +5,7 @@ from random import Random
 import cv2
 import numpy as np
 
-from device.sim import paint
+from simulator import paint
 
 _STROKE_FONTS = (cv2.FONT_HERSHEY_SIMPLEX, cv2.FONT_HERSHEY_DUPLEX, cv2.FONT_HERSHEY_TRIPLEX)
 _SIZE = 96

@@ -6,8 +6,8 @@ from random import Random
 import cv2
 import numpy as np
 
-from device.sim import paint
-from device.sim.scene import Lamp
+from simulator import paint
+from simulator.scene import Lamp
 
 _COARSE = 48
 

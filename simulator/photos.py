@@ -7,10 +7,10 @@ from random import Random
 
 import numpy as np
 
-from device.sim import exposure, props
-from device.sim.layout import Layout
-from device.sim.scene import Renderer, Solid, Viewpoint, project
-from device.sim.surfaces import surface
+from simulator import exposure, props
+from simulator.layout import Layout
+from simulator.scene import Renderer, Solid, Viewpoint, project
+from simulator.surfaces import surface
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ from random import Random
 import cv2
 import numpy as np
 
-from device.sim import paint
-from device.sim.art import Art
-from device.sim.layout import Layout
-from device.sim.scene import Point, Solid, slab
+from simulator import paint
+from simulator.art import Art
+from simulator.layout import Layout
+from simulator.scene import Point, Solid, slab
 
 USUAL_COLOURS = {"H": "red", "S": "blue", "F": "black", "P": "green", "R": "grey"}
 _OTHER_COLOURS = ["red", "blue", "green", "black", "white", "orange", "yellow", "purple", "teal"]

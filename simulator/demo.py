@@ -5,14 +5,14 @@ from random import Random
 import numpy as np
 
 from calibration.plan import Plan
-from device.sim import photos, samples
-from device.sim.city_edition import CityEdition
-from device.sim.pier_edition import PierEdition
-from device.sim.players import CityPlayers, PierPlayer
-from device.sim.table import SimulatedTable
 from device.watcher import Watcher
 from scoring.city import bonus
 from scoring.settings import Settings
+from simulator import photos, samples
+from simulator.city.edition import CityEdition
+from simulator.pier.edition import PierEdition
+from simulator.players import CityPlayers, PierPlayer
+from simulator.table import SimulatedTable
 from table.games import Games
 from table.setup import Setup
 from vision import survey

@@ -6,11 +6,6 @@ from random import Random
 
 import numpy as np
 
-from device.sim import paint, props
-from device.sim.city_edition import CELL, CityEdition
-from device.sim.layout import Place
-from device.sim.pier_edition import PierEdition
-from device.sim.scene import Point, Solid, placed, rounded
 from scoring.city import bonus, shaker
 from scoring.city import moves as city_moves
 from scoring.city import score as city_score
@@ -22,6 +17,11 @@ from scoring.pier import moves as pier_moves
 from scoring.pier import score as pier_score
 from scoring.pier.moves import PierMove
 from scoring.pier.position import Pier
+from simulator import paint, props
+from simulator.city.edition import CELL, CityEdition
+from simulator.layout import Place
+from simulator.pier.edition import PierEdition
+from simulator.scene import Point, Solid, placed, rounded
 from table.setup import Setup
 
 _BOARD_CENTRES = ((-165, -100), (165, -100), (165, 100), (-165, 100))

@@ -9,10 +9,10 @@ import cv2
 import numpy as np
 
 from device.camera import FRAMES_PER_SECOND
-from device.sim import exposure
-from device.sim.players import CityPlayers, PierPlayer
-from device.sim.scene import Renderer, Solid, Viewpoint
-from device.sim.surfaces import surface
+from simulator import exposure
+from simulator.players import CityPlayers, PierPlayer
+from simulator.scene import Renderer, Solid, Viewpoint
+from simulator.surfaces import surface
 
 SIZE = (1280, 960)
 _HARSH = 0.25

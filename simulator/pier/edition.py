@@ -7,10 +7,10 @@ from random import Random
 import cv2
 import numpy as np
 
-from device.sim import paint, props
-from device.sim.art import Art
-from device.sim.layout import Layout, Place
-from device.sim.scene import Point, Solid, placed, slab
+from simulator import paint, props
+from simulator.art import Art
+from simulator.layout import Layout, Place
+from simulator.scene import Point, Solid, placed, slab
 
 CARD = 60.0
 _PX = 128

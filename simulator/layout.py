@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from device.sim.scene import Point, Solid
+from simulator.scene import Point, Solid
 
 Place = tuple[int, int]
 

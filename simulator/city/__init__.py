@@ -1,0 +1,1 @@
+"""Invented printings of Shake That City, and simulated people who play them."""

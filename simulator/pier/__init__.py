@@ -1,0 +1,1 @@
+"""Invented printings of Pier 1, and a simulated person who plays them."""
