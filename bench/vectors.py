@@ -7,12 +7,12 @@ from typing import Any
 
 from scoring import questions
 from scoring.errors import TablescoreError
-from scoring.settings import Settings
+from scoring.protocol import shipped
 
 
 def agrees(vector: dict[str, Any]) -> bool:
     try:
-        answer = questions.COMMANDS[vector["command"]](vector["input"], Settings())
+        answer = questions.COMMANDS[vector["command"]](vector["input"], shipped)
     except TablescoreError:
         return "error" in vector["answer"]
 

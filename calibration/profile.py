@@ -1,6 +1,7 @@
 """The profile: lessons about the owner's pieces, their settings, and where the camera looks."""
 
 import json
+import sqlite3
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -8,7 +9,8 @@ from typing import Any, TypeVar
 from calibration.database import Database
 from calibration.lessons import Lessons
 from calibration.plan import Plan
-from scoring.settings import Settings
+from scoring.protocol import S
+from scoring.settings import Settings as OldSettings
 
 FORMAT = 1
 FOLDER_NAME = "profile"  # within the data directory
@@ -30,29 +32,28 @@ class Profile:
         self.database = Database(Path(folder) / FILE_NAME, FORMAT, _SCHEMA)
         self.lessons = Lessons(self.database)
 
-    def _loads(self, text: str) -> Any:
-        try:
-            return json.loads(text)
-        except (TypeError, ValueError) as error:
-            raise self.database.damaged(error) from error
-
     def document(self, name: str, parse: Callable[[Any], T]) -> T | None:
+        """A stored JSON document, parsed; None if there is none. Raises StorageError."""
         with self.database.reading() as db:
-            found = db.execute("SELECT body FROM documents WHERE name = ?", (name,)).fetchone()
-        try:
-            body = self._loads(found[0]) if found else None
-            return None if body is None else parse(body)
-        except (LookupError, TypeError, ValueError) as error:
-            raise self.database.damaged(f"{name}: {error}") from error
+            return self._read(db, name, parse)
 
     def save_document(self, name: str, body: Any) -> None:
+        """Replaces a document with `body`, which is JSON data."""
         with self.database.writing() as db:
-            db.execute("INSERT OR REPLACE INTO documents VALUES (?, ?)", (name, json.dumps(body)))
+            _write(db, name, body)
 
-    def settings(self) -> Settings:
-        return self.document("settings", Settings.parse) or Settings()
+    def settings(self, settings_type: type[S] = OldSettings) -> S:  # type: ignore[assignment]
+        """One game's settings: `profile.settings(PierSettings)`."""
+        return self.document("settings", settings_type.parse) or settings_type()
 
-    def save_settings(self, settings: Settings) -> None:
+    def change_settings(self, settings_type: type[S], change: Callable[[S], S]) -> S:
+        """Stores and returns `change(settings)`. It is one transaction, so two changes at once both hold."""
+        with self.database.writing() as db:
+            changed = change(self._read(db, "settings", settings_type.parse) or settings_type())
+            _write(db, "settings", (self._read(db, "settings", dict) or {}) | changed.to_json())
+        return changed
+
+    def save_settings(self, settings: OldSettings) -> None:  # OLD
         self.save_document("settings", settings.to_json())
 
     def plan(self) -> Plan | None:
@@ -67,3 +68,15 @@ class Profile:
 
     def save_pin_hash(self, pin_hash: str | None) -> None:
         self.save_document("pin", pin_hash)
+
+    def _read(self, db: sqlite3.Connection, name: str, parse: Callable[[Any], T]) -> T | None:
+        found = db.execute("SELECT body FROM documents WHERE name = ?", (name,)).fetchone()
+        try:
+            body = json.loads(found[0]) if found else None
+            return None if body is None else parse(body)
+        except (AttributeError, LookupError, TypeError, ValueError) as error:
+            raise self.database.damaged(f"{name}: {error}") from error
+
+
+def _write(db: sqlite3.Connection, name: str, body: Any) -> None:
+    db.execute("INSERT OR REPLACE INTO documents VALUES (?, ?)", (name, json.dumps(body)))

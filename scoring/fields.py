@@ -10,6 +10,8 @@ from scoring.errors import BadInput, Phrase
 Place = tuple[int, int]
 Json = Mapping[str, Any]
 LONGEST_TEXT = 400
+MOST_ROWS = 40
+_FARTHEST = 999  # from place [0, 0], on a table with no border
 
 
 def shown(value: object) -> str:
@@ -88,6 +90,11 @@ def place(value: object, field: str, least: int, most: int) -> Place:
     if not isinstance(value, list | tuple) or len(value) != 2:
         raise wrong(field, Phrase("[row, column]"), value)
     return whole(value[0], f"{field}'s row", least, most), whole(value[1], f"{field}'s column", least, most)
+
+
+def any_place(value: object, field: str) -> Place:
+    """A place on a table with no border, so perhaps a negative one."""
+    return place(value, field, -_FARTHEST, _FARTHEST)
 
 
 def letter_grid(value: object, field: str, side: int, letters: str) -> tuple[str, ...]:

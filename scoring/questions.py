@@ -1,105 +1,121 @@
 """The four rules commands, from a JSON question to a JSON answer."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Mapping
 
 from scoring import fields
-from scoring.city import moves as city_moves
-from scoring.city import notation as city_notation
-from scoring.city import score as city_score
-from scoring.city import shaker
-from scoring.city.board import City
-from scoring.city.pieces import MAX_PLAYERS, ROUNDS
 from scoring.errors import BadInput, Phrase
 from scoring.fields import Json
-from scoring.pier import moves as pier_moves
-from scoring.pier import notation as pier_notation
-from scoring.pier import score as pier_score
-from scoring.pier.position import Pier
-from scoring.settings import Settings
+from scoring.games import parts_in
+from scoring.protocol import Answer, GameRules, SettingsSource, shipped
 
-KINDS = ("shake", "city", "pier")
-Answer = dict[str, Any]
+GAMES: dict[str, GameRules] = parts_in("scoring")
+_GAME_OF_SUBJECT = {subject: game for game in GAMES.values() for subject in game.subjects}
+SUBJECTS = KINDS = tuple(_GAME_OF_SUBJECT)
+TABLE = "table"  # the kind of a reading that lists everything in one photo
+_MOST_THINGS = 20  # on one table
 
 
-def kind_of(question: Json) -> str:
-    """The stated kind, or else the one that the rows look like."""
+def game_of(subject: str) -> GameRules:
+    """The rules of the game that a subject belongs to."""
+    return _GAME_OF_SUBJECT[subject]
+
+
+def subject_of(question: Json) -> str:
+    """The stated kind, or else the one that the rows look most like."""
     if question.get("kind") is not None:
-        return fields.choice(question["kind"], "kind", KINDS)
-    rows = fields.listed(question.get("rows"), "rows", 1, pier_notation.WIDEST)
-    typed = [fields.text(row, f"rows[{n}]").upper().replace(" ", "") for n, row in enumerate(rows)]
-    if any(letter in "012345678-#*M" for letter in "".join(typed)):
-        return "pier"
-    return "shake" if max(map(len, typed)) <= 4 else "city"
+        return fields.choice(question["kind"], "kind", SUBJECTS)
+    typed = fields.listed(question.get("rows"), "rows", 1, fields.MOST_ROWS)
+    rows = [fields.text(row, f"rows[{n}]").upper().replace(" ", "") for n, row in enumerate(typed)]
+    likeliest = max(GAMES.values(), key=lambda game: sum(letter in game.letters for letter in "".join(rows)))
+    return likeliest.subject_of(rows)
 
 
-def position(question: object, settings: Settings) -> City | Pier:
-    data = fields.mapping(question, "A position")
+def _opened(question: object) -> tuple[GameRules, Json]:
+    """The game that a question is about, and the question with its kind stated."""
+    data = fields.mapping(question, Phrase("A position"))
     if "error" in data and "rows" not in data:
         raise BadInput("{error}", error=fields.text(data["error"], "error"))
-    kind = kind_of(data)
-    if kind == "shake":
-        city_notation.parse_drop(data.get("rows"), "rows")
-        raise BadInput('A drop alone has no score or moves. Give a city, with the drop as its "shake".')
-    if kind == "city":
-        return city_notation.parse_city(data, settings.layouts)
-    return pier_notation.parse_pier(data, settings.tracks, settings.rules)
+    if is_table(data):
+        raise BadInput("A whole table can only be scored. Give one of its things.")
+    subject = subject_of(data)
+    return game_of(subject), {**data, "kind": subject}
 
 
-def score(question: Json, settings: Settings) -> Answer:
-    now = position(question, settings)
-    answer = (city_score.score(now) if isinstance(now, City) else pier_score.score(now)).to_json()
+def is_table(question: object) -> bool:
+    """Whether this is a line of `read table`."""
+    return isinstance(question, Mapping) and str(question.get("kind")).strip().casefold() == TABLE
+
+
+def position(question: object, settings: SettingsSource = shipped) -> Answer:
+    """The question's position in clean notation. Raises BadInput."""
+    game, data = _opened(question)
+    return game.position(data, settings(game.settings_type))
+
+
+def score(question: object, settings: SettingsSource = shipped) -> Answer:
+    """The points of one position, or of every board of a table. Raises BadInput."""
+    if is_table(question):
+        return _score_table(fields.mapping(question, TABLE), settings)
+    game, data = _opened(question)
+    answer = game.score(data, settings(game.settings_type))
     # A doubtful reading must not turn into a confident score on its way down a pipe.
-    if isinstance(unsure := question.get("unsure"), list | tuple) and unsure:
-        answer["unsure"] = [list(pier_notation.parse_place(place, "unsure")) for place in unsure]
+    if isinstance(unsure := data.get("unsure"), list | tuple) and unsure:
+        answer["unsure"] = [list(fields.any_place(place, "unsure")) for place in unsure]
     return answer
 
 
-def moves(question: Json, settings: Settings) -> Answer:
-    now = position(question, settings)
-    if isinstance(now, City):
-        return {"moves": [m.to_json() for m in city_moves.legal_moves(now, city_notation.parse_offer(question))]}
-    card = pier_notation.parse_card(question.get("card"))
-    return {"moves": [m.to_json() for m in pier_moves.legal_moves(now, card)]}
+def boards_of(table: Json) -> list[Answer]:
+    """The things on a table that compete for the win, each with the fields that the table gives for all."""
+    listed = fields.listed(table.get("things"), "things", 1, _MOST_THINGS)
+    things = [fields.mapping(thing, f"things[{n}]") for n, thing in enumerate(listed)]
+    for_all = {key: value for key, value in table.items() if key not in ("kind", "things") and value is not None}
+    for name in GAMES:
+        if boards := [{**thing, **for_all} for thing in things if subject_of(thing) == name]:
+            return boards
+    raise BadInput("Nothing on that table has a score.")
 
 
-def play(question: Json, settings: Settings) -> Answer:
-    now = position(question, settings)
-    if "move" not in question:
-        raise fields.wrong("move", Phrase("an object"), None)
-    if isinstance(now, Pier):
-        card, turn = pier_notation.parse_card(question.get("card")), pier_notation.parse_move(question["move"])
-        return pier_notation.pier_json(pier_moves.play(now, card, turn)) | {"stand_ins": now.stand_ins}
-    offer, move = city_notation.parse_offer(question), city_notation.parse_move(question["move"])
-    answer = city_notation.city_json(city_moves.play(now, offer, move))
-    if offer.powers:
-        answer["powers"] = sorted(offer.powers - move.powers)
-    if question.get("bag") is not None:
-        answer["bag"] = shaker.bag_after(offer.drop, city_notation.parse_bag(question["bag"]))
-    return answer
-
-
-def hint(question: Json, settings: Settings) -> Answer:
-    # Imported here so that the other commands start without numpy.
-    from scoring.city import hints as city_hints
-    from scoring.pier import hints as pier_hints
-
-    now = position(question, settings)
-    if isinstance(now, Pier):
-        card = pier_notation.parse_card(question.get("card"))
-        deck = pier_notation.parse_cards(question.get("deck"), "deck")
-        left = fields.whole(fields.optional(question, "turns_left", len(deck)), "turns_left", 0, len(deck))
-        hints = [h.to_json() for h in pier_hints.hints(now, card, deck, left)]
+def _score_table(table: Json, settings: SettingsSource) -> Answer:
+    if "error" in table and "things" not in table:
+        raise BadInput("{error}", error=fields.text(table["error"], "error"))
+    boards, scores = boards_of(table), []
+    for board in boards:
+        try:
+            scores.append(score(board, settings))
+        except BadInput as error:
+            scores.append({"error": str(error)})
+    answer: Answer = {"scores": scores, "totals": [found.get("total") for found in scores], "winners": []}
+    lacking = sorted({part for found in scores for part in found.get("incomplete", [])})
+    if None in answer["totals"]:
+        lacking.append("boards")  # the board that could not be read may be the best, so nobody is named
     else:
-        offer = city_notation.parse_offer(question)
-        outlook = city_hints.Outlook(
-            fields.whole(question.get("round"), "round", 1, ROUNDS),
-            fields.whole(fields.optional(question, "players", 1), "players", 1, MAX_PLAYERS),
-            fields.flag(fields.optional(question, "active", offer.taken is None), "active"),
-            None if question.get("bag") is None else city_notation.parse_bag(question["bag"]),
-        )
-        hints = [h.to_json() for h in city_hints.hints(now, offer, outlook)]
-    return {"hints": hints, "stand_ins": now.stand_ins}
+        game = game_of(subject_of(boards[0]))
+        answer["winners"], answer["why"] = game.winners(boards, settings(game.settings_type))
+    return answer | {"incomplete": lacking} if lacking else answer
 
 
-COMMANDS: dict[str, Callable[[Json, Settings], Answer]] = {"score": score, "moves": moves, "play": play, "hint": hint}
+def moves(question: object, settings: SettingsSource = shipped) -> Answer:
+    """Every legal move. Raises BadInput."""
+    game, data = _opened(question)
+    return game.moves(data, settings(game.settings_type))
+
+
+def play(question: object, settings: SettingsSource = shipped) -> Answer:
+    """The position after the question's `move`. Raises BadInput, or IllegalMove naming the rule."""
+    game, data = _opened(question)
+    return game.play(data, settings(game.settings_type))
+
+
+def hint(question: object, settings: SettingsSource = shipped) -> Answer:
+    """The best few moves. Raises BadInput."""
+    game, data = _opened(question)
+    return game.hint(data, settings(game.settings_type))
+
+
+COMMANDS: dict[str, Callable[[object, SettingsSource], Answer]] = {
+    "score": score,
+    "moves": moves,
+    "play": play,
+    "hint": hint,
+}
+kind_of = subject_of  # OLD

@@ -17,22 +17,22 @@ Location = str | os.PathLike[str]
 
 def score(position: Mapping[str, Any], *, profile: Location | None = None) -> dict[str, Any]:
     """The points if the game ended now, and why. Raises BadInput."""
-    return questions.score(position, open_profile(profile).settings())
+    return questions.score(position, open_profile(profile).settings)
 
 
 def moves(question: Mapping[str, Any], *, profile: Location | None = None) -> dict[str, Any]:
     """Every legal move for a position with its `shake` or `card`. Raises BadInput."""
-    return questions.moves(question, open_profile(profile).settings())
+    return questions.moves(question, open_profile(profile).settings)
 
 
 def play(question: Mapping[str, Any], *, profile: Location | None = None) -> dict[str, Any]:
     """The position after the question's `move`. Raises BadInput, or IllegalMove naming the rule."""
-    return questions.play(question, open_profile(profile).settings())
+    return questions.play(question, open_profile(profile).settings)
 
 
 def hint(question: Mapping[str, Any], *, profile: Location | None = None) -> dict[str, Any]:
     """Up to three moves, best first. The same question gets the same answer. Raises BadInput."""
-    return questions.hint(question, open_profile(profile).settings())
+    return questions.hint(question, open_profile(profile).settings)
 
 
 def read(

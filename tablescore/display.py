@@ -70,7 +70,7 @@ def answer(command: str, asked: Json, answered: Json) -> str:
             for n, h in enumerate(answered["hints"], 1)
         ]
         lines += hints or ["Nothing fits: the player must pass."]
-    if command == "score" and questions.kind_of(asked) == "city" and "bonus" not in asked:
+    if command == "score" and questions.subject_of(asked) == "city" and "bonus" not in asked:
         lines.append("The bonus goals are not known, so only the corner bonus tile was counted.")
     lines += [f"{stand_ins.SENTENCES[name]} Set yours on the Settings page." for name in answered.get("stand_ins", [])]
     return "\n".join(lines).rstrip() + "\n"

@@ -20,7 +20,7 @@ def ask(command: str) -> ResponseReturnValue:
     if (request.content_length or 0) > 4 * typed.LONGEST:
         raise BadInput("The line is over the limit of {most} characters.", most=typed.LONGEST)
     question = typed.one_position(request.get_data())
-    return jsonify(questions.COMMANDS[command](question, services().profile.settings()))
+    return jsonify(questions.COMMANDS[command](question, services().profile.settings))
 
 
 @blueprint.post("/read")

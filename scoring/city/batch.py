@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 import numpy as np
 
 from scoring.city import bonus
-from scoring.city.board import CELLS, CORNER_TILE, LINES, City, Rows
+from scoring.city.board import CELLS, CORNER_TILE, LINE_TILES, LINES, City, Rows
 from scoring.city.pieces import CUBES, SIZE
 from scoring.fields import Place
 
@@ -98,18 +98,21 @@ def _where(mask: Rows, letter: str) -> int:
 def _encode(city: City) -> tuple[list[int], list[int], bool, list[int], list[int], list[bool]]:
     layout = city.layout
     ground = [_where(layout.concrete, "x"), _where(layout.beach, "x"), *(_where(layout.zones, z) for z in "123")]
-    goals = [_GOALS.index(goal) for goal in city.bonus.goals] if city.bonus else [FULL] * 12
+    goals, lines = [], []
+    for tile in LINE_TILES:
+        known = city.goals_of(tile)
+        goals += [_GOALS.index(goal) for goal in known] if known else [FULL, FULL]
+        lines += _LINES[2 * tile : 2 * tile + 2] if known else [0, 0]  # a line of no cells is never met
     # Sorted by goal, so that each feature always speaks of the same kind of bonus tile.
     pairs = sorted((sorted((n, n + 1), key=goals.__getitem__) for n in range(0, 12, 2)), key=lambda p: goals[p[0]])
     order = [pair[side] for side in (0, 1) for pair in pairs]
-    lines = [_LINES[n] if city.bonus else 0 for n in order]
-    flipped = bonus.flipped(city) if city.kept else frozenset[int]()
+    flipped = bonus.flipped(city) if city.kept or any(city.bonus_flipped) else frozenset[int]()
     kept = [tile in flipped for tile in (*(pair[0] // 2 for pair in pairs), CORNER_TILE)]
     return (
         [_where(city.rows, x) for x in LETTERS],
         ground,
         city.side == "beachfront",
-        lines,
+        [lines[n] for n in order],
         [goals[n] for n in order],
         kept,
     )

@@ -10,7 +10,10 @@ from scoring.fields import Place
 Rows = tuple[str, ...]
 CELLS = tuple((row, column) for row in range(SIZE) for column in range(SIZE))
 BARE: Rows = (EMPTY * SIZE,) * SIZE
+LINE_TILES = range(6)  # the bonus tiles along the north side, from the west; then the west side's, from the north
 CORNER_TILE = 6
+Faces = tuple[bool | None, ...]  # for each of LINE_TILES: whether it lies flipped on the table; None if not known
+UNSEEN: Faces = (None,) * len(LINE_TILES)
 
 
 @dataclass(frozen=True)
@@ -32,13 +35,13 @@ SHIPPED_LAYOUTS = {
 
 @dataclass(frozen=True)
 class Bonus:
-    """A goal for each column and each row. Lines (0, 1), (2, 3) and (4, 5) share a tile."""
+    """A goal for each column and each row. Lines (0, 1), (2, 3) and (4, 5) share a tile. None is not known."""
 
-    columns: tuple[str, ...]
-    rows: tuple[str, ...]
+    columns: tuple[str | None, ...]
+    rows: tuple[str | None, ...]
 
     @property
-    def goals(self) -> tuple[str, ...]:
+    def goals(self) -> tuple[str | None, ...]:
         """In the order of `LINES`, so tile n has goals 2n and 2n + 1."""
         return self.columns + self.rows
 
@@ -48,13 +51,17 @@ LINES = tuple(CELLS[n::SIZE] for n in range(SIZE)) + tuple(CELLS[n * SIZE :][:SI
 
 @dataclass(frozen=True)
 class City:
-    """`kept` lists bonus tiles that stay flipped although a tile has since been moved away."""
+    """`kept` lists bonus tiles that stay flipped although a tile has since been moved away.
+
+    `bonus_flipped` is what the table shows. It decides only for tiles whose goals are not known.
+    """
 
     rows: Rows = BARE
     side: str = "landlocked"
     layout: Layout = SHIPPED_LAYOUTS["landlocked"]
     bonus: Bonus | None = None
     kept: frozenset[int] = frozenset()
+    bonus_flipped: Faces = UNSEEN
 
     def __getitem__(self, cell: Place) -> str:
         return self.rows[cell[0]][cell[1]]
@@ -65,6 +72,21 @@ class City:
     def changed(self, letters: Mapping[Place, str]) -> "City":
         rows = tuple("".join(letters.get((r, c), x) for c, x in enumerate(row)) for r, row in enumerate(self.rows))
         return replace(self, rows=rows)
+
+    def goals_of(self, tile: int) -> tuple[str, str] | None:
+        """The goals of a bonus tile's two lines, if both are known."""
+        first, second = self.bonus.goals[2 * tile : 2 * tile + 2] if self.bonus else (None, None)
+        return (first, second) if first and second else None
+
+    @property
+    def unknown_tiles(self) -> list[int]:
+        """The bonus tiles with neither goals nor a known face, which a score has to leave out."""
+        return [tile for tile in LINE_TILES if not self.goals_of(tile) and self.bonus_flipped[tile] is None]
+
+    @property
+    def incomplete(self) -> list[str]:
+        """The parts of the score that may be too low."""
+        return ["bonus"] if self.unknown_tiles else []
 
     @property
     def stand_ins(self) -> list[str]:

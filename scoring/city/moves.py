@@ -89,7 +89,8 @@ def relocated(city: City, source: Place, target: Place) -> City:
     if city[target] != EMPTY:
         raise IllegalMove("Tiles go on empty cells, and {cell} is taken.", cell=list(target))
     moved = city.changed({source: EMPTY, target: city[source]})
-    return replace(moved, kept=city.kept | (bonus.flipped(city) - bonus.flipped(moved)))
+    kept = city.kept | (bonus.flipped(city) - bonus.flipped(moved))
+    return bonus.with_new_flips(city, replace(moved, kept=kept))
 
 
 def play(city: City, offer: Offer, move: CityMove) -> City:
@@ -117,4 +118,4 @@ def play(city: City, offer: Offer, move: CityMove) -> City:
         raise IllegalMove("Lay one tile per cube: {cubes}, not {tiles}.", cubes=len(shape), tiles=len(move.cells))
     if shaker.normalised(move.cells) != shape:
         raise IllegalMove("The tiles must copy the cubes' pattern: shifted, never turned or mirrored.")
-    return city.changed(dict.fromkeys(move.cells, move.type))
+    return bonus.with_new_flips(city, city.changed(dict.fromkeys(move.cells, move.type)))

@@ -5,7 +5,7 @@ from typing import Any
 
 from scoring import fields
 from scoring.city import shaker
-from scoring.city.board import CORNER_TILE, SHIPPED_LAYOUTS, Bonus, City, Layout, Rows
+from scoring.city.board import CORNER_TILE, SHIPPED_LAYOUTS, UNSEEN, Bonus, City, Faces, Layout, Rows
 from scoring.city.moves import POWERS, CityMove, Offer
 from scoring.city.pieces import BUILDINGS, CUBES, EMPTY, GOALS, SIDES, SIZE
 from scoring.city.shaker import Bag, Drop
@@ -57,20 +57,32 @@ def layout_json(layout: Layout) -> dict[str, list[str]]:
     return {"zones": list(layout.zones), "concrete": list(layout.concrete), "beach": list(layout.beach)}
 
 
-def parse_bonus(value: object) -> Bonus | None:
+def parse_bonus(value: object, field: str = "bonus") -> Bonus | None:
+    """A null goal is one that is not known. None if no goal is."""
     if value is None:
         return None
-    sides = fields.mapping(value, "bonus")
+    sides = fields.mapping(value, field)
 
-    def goals(side: str) -> tuple[str, ...]:
-        typed = fields.listed(sides.get(side), f"bonus.{side}", SIZE, SIZE)
-        return tuple(fields.choice(goal, f"bonus.{side}[{n}]", GOALS) for n, goal in enumerate(typed))
+    def goals(side: str) -> tuple[str | None, ...]:
+        typed = fields.listed(sides.get(side), f"{field}.{side}", SIZE, SIZE)
+        return tuple(
+            None if goal is None else fields.choice(goal, f"{field}.{side}[{n}]", GOALS) for n, goal in enumerate(typed)
+        )
 
-    return Bonus(goals("columns"), goals("rows"))
+    bonus = Bonus(goals("columns"), goals("rows"))
+    return bonus if any(bonus.goals) else None
 
 
-def bonus_json(bonus: Bonus) -> dict[str, list[str]]:
+def bonus_json(bonus: Bonus) -> dict[str, list[str | None]]:
     return {"columns": list(bonus.columns), "rows": list(bonus.rows)}
+
+
+def parse_faces(value: object) -> Faces:
+    """`bonus_flipped`: six of true, false or null."""
+    if value is None:
+        return UNSEEN
+    typed = fields.listed(value, "bonus_flipped", len(UNSEEN), len(UNSEEN))
+    return tuple(None if face is None else fields.flag(face, f"bonus_flipped[{n}]") for n, face in enumerate(typed))
 
 
 def parse_city(data: Json, layouts: Mapping[str, Layout] = SHIPPED_LAYOUTS) -> City:
@@ -78,13 +90,16 @@ def parse_city(data: Json, layouts: Mapping[str, Layout] = SHIPPED_LAYOUTS) -> C
     layout = layouts[side] if data.get("layout") is None else parse_layout(data["layout"])
     kept = fields.listed(fields.optional(data, "kept", []), "kept", 0, CORNER_TILE + 1)
     tiles = frozenset(fields.whole(tile, "kept", 0, CORNER_TILE) for tile in kept)
-    return City(parse_rows(data.get("rows")), side, layout, parse_bonus(data.get("bonus")), tiles)
+    bonus = parse_bonus(data.get("bonus")) or parse_bonus(data.get("bonus_seen"), "bonus_seen")
+    return City(parse_rows(data.get("rows")), side, layout, bonus, tiles, parse_faces(data.get("bonus_flipped")))
 
 
 def city_json(city: City) -> dict[str, Any]:
     data: dict[str, Any] = {"kind": "city", "side": city.side, "rows": list(city.rows)}
     if city.bonus:
         data["bonus"] = bonus_json(city.bonus)
+    if city.bonus_flipped != UNSEEN:
+        data["bonus_flipped"] = list(city.bonus_flipped)
     if city.layout != SHIPPED_LAYOUTS[city.side]:
         data["layout"] = layout_json(city.layout)
     if city.kept:

@@ -20,6 +20,7 @@ class CityScore:
     flipped: int
     empty: int
     stand_ins: list[str]
+    incomplete: list[str]
 
     @property
     def total(self) -> int:
@@ -30,7 +31,7 @@ class CityScore:
         return add_up(self.notes, PARTS)
 
     def to_json(self) -> dict[str, Any]:
-        return {
+        answer = {
             "total": self.total,
             "parts": self.parts,
             "flipped": self.flipped,
@@ -38,6 +39,7 @@ class CityScore:
             "notes": [note.to_json() for note in self.notes],
             "stand_ins": self.stand_ins,
         }
+        return answer | {"incomplete": self.incomplete} if self.incomplete else answer
 
 
 def _groups(city: City, letter: str) -> Iterator[tuple[Place, ...]]:
@@ -112,6 +114,8 @@ def _homes(city: City) -> Iterator[Note]:
 def goal_name(tile: bonus.Progress) -> Phrase:
     if tile.tile == CORNER_TILE:
         return Phrase("two of every building")
+    if tile.goal == bonus.HIDDEN:
+        return Phrase("a goal that is face down")
     if tile.goal == "full":
         return Phrase("a full line")
     if tile.goal == "mixed":
@@ -122,12 +126,29 @@ def goal_name(tile: bonus.Progress) -> Phrase:
 def _bonus_tiles(tiles: Sequence[bonus.Progress]) -> Iterator[Note]:
     for tile in tiles:
         goal = goal_name(tile)
-        if tile.missing == 0:
+        if tile.goal == bonus.HIDDEN:
+            yield Note("bonus", (), BONUS_POINTS, Phrase("Bonus tile that lies flipped on the table"))
+        elif tile.missing == 0:
             yield Note("bonus", tile.cells, BONUS_POINTS, Phrase("Bonus for {goal}", goal=goal))
         elif tile.missing is None:
             yield Note("bonus", tile.cells, 0, Phrase("No room left for {goal}", goal=goal))
         else:
             yield Note("bonus", tile.cells, 0, Phrase("{count} short of {goal}", count=tile.missing, goal=goal))
+
+
+def disagreements(city: City) -> Iterator[Note]:
+    """A note for each bonus tile whose face on the table is not what its goals say. The goals decide."""
+    for tile in bonus.progress(city):
+        face = city.bonus_flipped[tile.tile] if tile.tile != CORNER_TILE else None
+        if face is None or face == (tile.missing == 0):
+            continue
+        if face:
+            why = Phrase(
+                "The table disagrees: this bonus tile is flipped, but neither goal is met, so it does not count"
+            )
+        else:
+            why = Phrase("The table disagrees: this bonus tile is not flipped, but its goal is met, so it counts")
+        yield Note("bonus", tile.cells, 0, why)
 
 
 def _buildings(city: City) -> list[Note]:
@@ -142,9 +163,10 @@ def building_points(city: City) -> int:
 def score(city: City) -> CityScore:
     """Every tile and bonus tile gets a note, including those that earn nothing."""
     tiles = bonus.progress(city)
-    notes = [*_buildings(city), *_bonus_tiles(tiles)]
+    notes = [*_buildings(city), *_bonus_tiles(tiles), *disagreements(city)]
     notes.sort(key=lambda note: PARTS.index(note.part))
-    return CityScore(tuple(notes), sum(tile.missing == 0 for tile in tiles), len(city.cells_of(EMPTY)), city.stand_ins)
+    flipped = sum(tile.missing == 0 for tile in tiles)
+    return CityScore(tuple(notes), flipped, len(city.cells_of(EMPTY)), city.stand_ins, city.incomplete)
 
 
 def winners(scores: Sequence[CityScore]) -> tuple[list[int], Phrase]:

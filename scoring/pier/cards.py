@@ -1,6 +1,7 @@
 """Pier 1's cards, and the deck of each level. A card is its token: "R3", "X-", "M"."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 Card = str
 FACE_DOWN = "#"
@@ -9,10 +10,18 @@ RING_PLACES = tuple((row, column) for row in range(3) for column in range(3) if 
 RING = len(RING_PLACES)
 LEVELS = (0, 1, 2, 3)
 TURNS = (7, 12, 12, 16)
-VENDORS = tuple(f"{colour}{n}" for colour in "RB" for n in range(1, 9))
+NUMBERS = range(1, 9)
+VENDORS = tuple(f"{colour}{n}" for colour in "RB" for n in NUMBERS)
 MOMOS = ("M", "MR", "MB")
 CARDS = (*VENDORS, "X0", "R-", "X-", *MOMOS)
 STAND_IN_DECK = tuple(sorted((*VENDORS, "R1", "R3", "R5", "R7")))
+
+
+class PlacedCard(NamedTuple):
+    """A card on the table, and whether an inspector stands on it."""
+
+    card: Card
+    inspector: bool = False
 
 
 def number(card: Card) -> int | None:

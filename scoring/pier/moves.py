@@ -6,7 +6,7 @@ from typing import Any
 from scoring.errors import IllegalMove
 from scoring.fields import Place
 from scoring.pier import cards
-from scoring.pier.cards import Card
+from scoring.pier.cards import Card, PlacedCard
 from scoring.pier.position import ALONG_COLUMN, ALONG_ROW, Pier, step
 
 WAYS = {"N": (-1, 0), "E": (0, 1), "S": (1, 0), "W": (0, -1)}
@@ -35,8 +35,8 @@ def pushed(pier: Pier, card: Card, place: Place, push: str) -> tuple[Pier, list[
     way, chain = WAYS[push], list[Place]()
     while (ahead := step(place, way, len(chain) + 1)) in pier.cards:
         chain.append(ahead)
-    moved = {step(p, way) if p in chain else p: token for p, token in pier.tokens.items()}
-    return pier.showing({**moved, step(place, way): card}), [step(p, way) for p in chain]
+    moved = {step(p, way) if p in chain else p: here for p, here in pier.placed.items()}
+    return pier.with_cards({**moved, step(place, way): PlacedCard(card)}), [step(p, way) for p in chain]
 
 
 def _colours(card: Card) -> set[str]:

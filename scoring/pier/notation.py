@@ -9,15 +9,20 @@ from scoring import fields
 from scoring.errors import BadInput, Phrase
 from scoring.fields import Json, Place
 from scoring.pier import cards
-from scoring.pier.cards import Card
+from scoring.pier.cards import Card, PlacedCard
 from scoring.pier.fish import ICONS, STAND_IN_TRACKS, Space, Tracks
 from scoring.pier.moves import WAYS, PierMove
 from scoring.pier.position import TWO_COLOUR, Pier, Rules, trimmed
 
-WIDEST = 40
+WIDEST = fields.MOST_ROWS
 MOST_CARDS = 60
 LONGEST_TRACK = 30
 MOST_POINTS = 9999
+EMPTY = "."
+_INSPECTOR = "*"
+LETTERS = "RBXM012345678-#*."
+# Looser than a real card, so that a row with an R9 is still taken for a pier's, and its error names the place.
+TOKEN_PATTERN = r"(?:[A-Z](?:\d{1,2}|[-–—−])|M[RB]?)\*?|[.#*]"
 _DASHES = str.maketrans("–—−‐‑", "-----")
 
 
@@ -35,24 +40,57 @@ def parse_cards(value: object, field: str) -> list[Card]:
     return [parse_card(card, f"{field}[{n}]") for n, card in enumerate(fields.listed(value, field, 0, MOST_CARDS))]
 
 
-def parse_tokens(value: object) -> dict[Place, str]:
-    """The cards of `rows`, which may be ragged."""
-    tokens = {}
+def from_token(token: str) -> PlacedCard:
+    """A token that is known to be well formed, such as a reader's, as a value."""
+    return PlacedCard(token.removesuffix(_INSPECTOR), token.endswith(_INSPECTOR))
+
+
+def to_token(placed: PlacedCard) -> str:
+    """As `rows` writes it."""
+    return placed.card + _INSPECTOR if placed.inspector else placed.card
+
+
+def from_tokens(tokens: Mapping[Place, str]) -> dict[Place, PlacedCard]:
+    """`from_token` for every place that holds a card."""
+    return {place: from_token(token) for place, token in tokens.items() if token != EMPTY}
+
+
+def to_tokens(placed: Mapping[Place, PlacedCard]) -> dict[Place, str]:
+    """`to_token` for every place."""
+    return {place: to_token(here) for place, here in placed.items()}
+
+
+def _parse_token(token: str, place: Place) -> PlacedCard:
+    if token == cards.FACE_DOWN:
+        return PlacedCard(token)
+    typed, inspector = from_token(token)
+    card = parse_card(typed, f"rows at {list(place)}")
+    if inspector and not cards.is_red_vendor(card):
+        raise BadInput("rows at {place}: inspectors stand on red vendors, not on {card}.", place=list(place), card=card)
+    return PlacedCard(card, inspector)
+
+
+def parse_rows(value: object) -> dict[Place, PlacedCard]:
+    """The cards of `rows`, which may be ragged. Raises BadInput."""
+    placed = {}
     for r, typed in enumerate(fields.listed(value, "rows", 1, WIDEST)):
-        row = fields.text(typed, f"rows[{r}]").replace(" *", "*").split()
+        row = fields.text(typed, f"rows[{r}]").replace(f" {_INSPECTOR}", _INSPECTOR).split()
         for c, token in enumerate(fields.listed(row, f"rows[{r}]", 0, WIDEST)):
-            if token == cards.FACE_DOWN:
-                tokens[r, c] = token
-            elif token != ".":
-                card = parse_card(token.removesuffix("*"), f"rows at [{r}, {c}]")
-                if token.endswith("*") and not cards.is_red_vendor(card):
-                    raise BadInput(
-                        "rows at {place}: inspectors stand on red vendors, not on {card}.", place=[r, c], card=card
-                    )
-                tokens[r, c] = card + "*" * token.endswith("*")
-    if not 0 < len(tokens) <= MOST_CARDS:
-        raise BadInput("rows must hold 1 to {most} cards, not {count}.", most=MOST_CARDS, count=len(tokens))
-    return tokens
+            if token != EMPTY:
+                placed[r, c] = _parse_token(token, (r, c))
+    if not 0 < len(placed) <= MOST_CARDS:
+        raise BadInput("rows must hold 1 to {most} cards, not {count}.", most=MOST_CARDS, count=len(placed))
+    return placed
+
+
+def parse_tokens(value: object) -> dict[Place, str]:
+    """As `parse_rows`, but as clean tokens, which is what a reader deals in."""
+    return to_tokens(parse_rows(value))
+
+
+def rows_json(placed: Mapping[Place, PlacedCard], trim: bool = True) -> list[str]:
+    """`token_rows` of these cards."""
+    return token_rows(to_tokens(placed), trim)
 
 
 def token_rows(tokens: Mapping[Place, str], trim: bool = True) -> list[str]:
@@ -97,8 +135,8 @@ def parse_rules(value: object, default: Rules) -> Rules:
 
 
 def parse_pier(data: Json, tracks: Tracks = STAND_IN_TRACKS, rules: Rules = Rules()) -> Pier:
-    tokens = parse_tokens(data.get("rows"))
-    shown = sum(token.endswith("*") for token in tokens.values())
+    placed = parse_rows(data.get("rows"))
+    shown = sum(here.inspector for here in placed.values())
     if shown > cards.INSPECTORS:
         raise BadInput("rows shows {count} inspectors, but there are only five.", count=shown)
     if data.get("fish") is not None:
@@ -116,13 +154,13 @@ def parse_pier(data: Json, tracks: Tracks = STAND_IN_TRACKS, rules: Rules = Rule
         inspectors_left=counter("inspectors_left", cards.INSPECTORS - shown, cards.INSPECTORS),
         tracks=tracks,
         rules=parse_rules(data.get("rules"), rules),
-    ).showing(tokens)
+    ).with_cards(placed)
 
 
 def pier_json(pier: Pier) -> dict[str, Any]:
     data: dict[str, Any] = {
         "kind": "pier",
-        "rows": token_rows(pier.tokens),
+        "rows": rows_json(pier.placed),
         "markers": list(pier.markers),
         "points": pier.points,
         "momo_removed": pier.momo_removed,
@@ -135,7 +173,7 @@ def pier_json(pier: Pier) -> dict[str, Any]:
 
 
 def parse_place(value: object, field: str) -> Place:
-    return fields.place(value, field, -999, 999)
+    return fields.any_place(value, field)
 
 
 def parse_move(value: object) -> PierMove:

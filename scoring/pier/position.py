@@ -3,16 +3,18 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from scoring.errors import Phrase
 from scoring.fields import Place
 from scoring.pier import cards
-from scoring.pier.cards import INSPECTORS, Card
+from scoring.pier.cards import INSPECTORS, Card, PlacedCard
 from scoring.pier.fish import STAND_IN_TRACKS, Markers, Tracks, fish_for
 
 Run = tuple[Place, ...]
 ALONG_ROW, ALONG_COLUMN = (0, 1), (1, 0)
 TWO_COLOUR = ("both", "red")
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -40,21 +42,33 @@ class Pier:
     rules: Rules = Rules()
 
     @property
-    def tokens(self) -> dict[Place, str]:
-        return {place: card + "*" * (place in self.inspectors) for place, card in self.cards.items()}
+    def placed(self) -> dict[Place, PlacedCard]:
+        """Every card with its inspector."""
+        return {place: PlacedCard(card, place in self.inspectors) for place, card in self.cards.items()}
 
     @property
     def stand_ins(self) -> list[str]:
         return ["fish_tracks"] if self.tracks.stand_in else []
 
+    def with_cards(self, placed: Mapping[Place, PlacedCard]) -> "Pier":
+        """The same counters, with these cards on the table."""
+        inspectors = frozenset(place for place, here in placed.items() if here.inspector)
+        return replace(self, cards={place: here.card for place, here in placed.items()}, inspectors=inspectors)
+
+    def lacks(self, placed: Mapping[Place, PlacedCard]) -> Counter[Card]:
+        """Those of these cards that are not in this pier, wherever they lie."""
+        return Counter(here.card for here in placed.values()) - Counter(self.cards.values())
+
+    # OLD: the three methods that take tokens go once their callers have moved.
+    @property
+    def tokens(self) -> dict[Place, str]:
+        return {place: card + "*" * (place in self.inspectors) for place, card in self.cards.items()}
+
     def showing(self, tokens: Mapping[Place, str]) -> "Pier":
-        """The same counters, with these tokens on the table."""
-        inspectors = frozenset(place for place, token in tokens.items() if token.endswith("*"))
-        return replace(self, cards={p: token.rstrip("*") for p, token in tokens.items()}, inspectors=inspectors)
+        return self.with_cards({p: PlacedCard(t.rstrip("*"), t.endswith("*")) for p, t in tokens.items()})
 
     def new_cards(self, tokens: Mapping[Place, str]) -> Counter[Card]:
-        """The cards among these tokens that this pier lacks, wherever they lie."""
-        return Counter(token.rstrip("*") for token in tokens.values()) - Counter(self.cards.values())
+        return self.lacks(self.showing(tokens).placed)
 
     def _face_up(self, place: Place) -> bool:
         return self.cards.get(place, cards.FACE_DOWN) != cards.FACE_DOWN
@@ -107,7 +121,7 @@ def north_west(places: Mapping[Place, object]) -> Place:
     return min((r for r, _ in places), default=0), min((c for _, c in places), default=0)
 
 
-def trimmed(tokens: Mapping[Place, str]) -> dict[Place, str]:
-    """The same tokens, counted from their own north-west corner."""
-    corner = north_west(tokens)
-    return {step(place, corner, -1): token for place, token in tokens.items()}
+def trimmed(things: Mapping[Place, T]) -> dict[Place, T]:
+    """The same things, counted from their own north-west corner."""
+    corner = north_west(things)
+    return {step(place, corner, -1): thing for place, thing in things.items()}

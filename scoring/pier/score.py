@@ -8,7 +8,7 @@ from scoring.errors import Phrase
 from scoring.notes import Note, add_up
 from scoring.pier import cards
 from scoring.pier.fish import fish_for
-from scoring.pier.notation import token_rows
+from scoring.pier.notation import rows_json
 from scoring.pier.position import ALONG_COLUMN, ALONG_ROW, Pier
 
 PARTS = ("points", "fish", "momo_removed", "momo_left")
@@ -51,7 +51,7 @@ class PierScore:
             "stars": self.stars,
             "parts": self.parts,
             "markers": list(self.final.markers),
-            "rows": token_rows(self.final.tokens),
+            "rows": rows_json(self.final.placed),
             "notes": [note.to_json() for note in self.notes],
             "stand_ins": self.final.stand_ins,
         }
@@ -64,7 +64,7 @@ def _turn_twins_down(pier: Pier) -> Iterator[Step]:
             continue
         shared = [copies.intersection(run) for way in (ALONG_ROW, ALONG_COLUMN) for run in pier.runs(way)]
         if twins := sorted({place for places in shared if len(places) > 1 for place in places}):
-            pier = pier.showing(pier.tokens | dict.fromkeys(twins, cards.FACE_DOWN))
+            pier = pier.with_cards(pier.placed | dict.fromkeys(twins, cards.PlacedCard(cards.FACE_DOWN)))
             why = Phrase("These {number}s share a run, so they turn face down", number=number)
             yield Note("points", tuple(twins), 0, why), pier
 

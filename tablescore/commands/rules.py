@@ -9,12 +9,9 @@ from functools import cache
 from pathlib import Path
 
 from scoring import questions, typed
-from scoring.city.board import City
-from scoring.city.notation import city_json
 from scoring.errors import BadInput, TablescoreError
 from scoring.fields import Json
-from scoring.pier.notation import pier_json, token_rows
-from scoring.settings import Settings
+from scoring.protocol import SettingsSource
 from tablescore import display
 from tablescore.commands.output import progress, report_error
 from tablescore.home import open_profile
@@ -47,9 +44,8 @@ def _from_file(name: str, read_photo: Callable[[str], Json] | None) -> Iterator[
         yield error, {"photo": name} if name != "-" and Path(name).suffix.lower() in _PHOTO_SUFFIXES else {}
 
 
-def _for_people(command: str, question: Json, answer: Json, settings: Settings) -> str:
-    now = questions.position(question, settings)
-    clean = city_json(now) if isinstance(now, City) else pier_json(now) | {"rows": token_rows(now.tokens, trim=False)}
+def _for_people(command: str, question: Json, answer: Json, settings: SettingsSource) -> str:
+    clean = questions.position(question, settings)
     return display.answer(command, clean | {"unsure": answer.get("unsure")}, answer)
 
 
@@ -68,7 +64,7 @@ def run(args: Namespace) -> int:
                 if isinstance(question, TablescoreError):
                     raise question
                 question = question | given if isinstance(question, dict) else question
-                answer = questions.COMMANDS[args.command](question, settings())
+                answer = questions.COMMANDS[args.command](question, settings)
             except TablescoreError as error:
                 report_error(error, args.json, source)
                 failed = True
@@ -76,7 +72,7 @@ def run(args: Namespace) -> int:
                 text = (
                     json.dumps({**answer, **source})
                     if args.json
-                    else _for_people(args.command, question, answer, settings())
+                    else _for_people(args.command, question, answer, settings)
                 )
                 print(f"{name}\n" * (len(args.files) > 1 and not args.json) + text, flush=True)
     return int(failed)

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from scoring import questions, typed
 from scoring.errors import TablescoreError
-from scoring.settings import Settings
+from scoring.protocol import shipped
 from tests.examples import BONUS, CITY, CITY_POINTS, DROP, PIER, PIER_POINTS
 
 SAVED_AS = {
@@ -123,7 +123,7 @@ FIELDS = [
 )
 def test_any_value_in_any_field_gives_an_answer_or_a_short_error(command, question, field, value):
     try:
-        assert json.dumps(questions.COMMANDS[command](question | {field: value}, Settings()), allow_nan=False)
+        assert json.dumps(questions.COMMANDS[command](question | {field: value}, shipped), allow_nan=False)
     except TablescoreError as error:
         assert 0 < len(str(error).encode()) < 400
 
@@ -132,6 +132,6 @@ def test_any_value_in_any_field_gives_an_answer_or_a_short_error(command, questi
 @given(st.binary(max_size=60) | st.text('{}[]":,\n\t .*#-HSRB12\ufeff', max_size=60).map(str.encode))
 def test_any_bytes_give_an_answer_or_an_error(data):
     try:
-        assert "total" in questions.score(typed.one_position(data), Settings())
+        assert "total" in questions.score(typed.one_position(data), shipped)
     except TablescoreError as error:
         assert str(error)

@@ -98,5 +98,5 @@ def test_a_tile_that_earns_nothing_says_why():
     ],
 )
 def test_tie_breaks(results, seats, reason):
-    won, why = winners([CityScore((Note("home", (), points, ""),), *rest, []) for points, *rest in results])
+    won, why = winners([CityScore((Note("home", (), points, ""),), *rest, [], []) for points, *rest in results])
     assert won == seats and why.startswith(reason)

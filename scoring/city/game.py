@@ -1,0 +1,76 @@
+"""Shake That City's answers to the rules commands. See `scoring.protocol.GameRules`."""
+
+from collections.abc import Sequence
+
+from scoring import fields
+from scoring.city import moves, notation, shaker
+from scoring.city.board import City
+from scoring.city.pieces import CUBES, EMPTY, MAX_PLAYERS, ROUNDS
+from scoring.city.score import score, winners
+from scoring.city.settings import CitySettings
+from scoring.errors import BadInput, Phrase
+from scoring.fields import Json
+from scoring.protocol import Answer, GameRules
+
+_WIDEST_DROP = 4  # a drop is three across; one slip still leaves it nearer to a drop than to a board
+
+
+def _city(question: Json, settings: CitySettings) -> City:
+    if question.get("kind") == "shake":
+        notation.parse_drop(question.get("rows"), "rows")
+        raise BadInput('A drop alone has no score or moves. Give a city, with the drop as its "shake".')
+    return notation.parse_city(question, settings.layouts)
+
+
+class CityRules:
+    name = "city"
+    subjects: tuple[str, ...] = ("shake", "city")
+    settings_type = CitySettings
+    letters = "".join(CUBES) + EMPTY
+    piece_pattern = f"[{letters}]"
+    stand_ins = {"beachfront_layout": Phrase("The Beachfront layout is a stand-in.")}
+
+    def subject_of(self, rows: Sequence[str]) -> str:
+        return "shake" if max(map(len, rows)) <= _WIDEST_DROP else "city"
+
+    def position(self, question: Json, settings: CitySettings) -> Answer:
+        return notation.city_json(_city(question, settings))
+
+    def score(self, question: Json, settings: CitySettings) -> Answer:
+        return score(_city(question, settings)).to_json()
+
+    def moves(self, question: Json, settings: CitySettings) -> Answer:
+        city = _city(question, settings)
+        legal = moves.legal_moves(city, notation.parse_offer(question))
+        return {"moves": [move.to_json() for move in legal], "stand_ins": city.stand_ins}
+
+    def play(self, question: Json, settings: CitySettings) -> Answer:
+        city = _city(question, settings)
+        if "move" not in question:
+            raise fields.wrong("move", Phrase("an object"), None)
+        offer, move = notation.parse_offer(question), notation.parse_move(question["move"])
+        answer = notation.city_json(moves.play(city, offer, move))
+        if offer.powers:
+            answer["powers"] = sorted(offer.powers - move.powers)
+        if question.get("bag") is not None:
+            answer["bag"] = shaker.bag_after(offer.drop, notation.parse_bag(question["bag"]))
+        return answer | {"stand_ins": city.stand_ins}
+
+    def hint(self, question: Json, settings: CitySettings) -> Answer:
+        from scoring.city import hints  # here, so that the other commands start without numpy
+
+        city, offer = _city(question, settings), notation.parse_offer(question)
+        outlook = hints.Outlook(
+            fields.whole(question.get("round"), "round", 1, ROUNDS),
+            fields.whole(fields.optional(question, "players", 1), "players", 1, MAX_PLAYERS),
+            fields.flag(fields.optional(question, "active", offer.taken is None), "active"),
+            None if question.get("bag") is None else notation.parse_bag(question["bag"]),
+        )
+        answer = {"hints": [hint.to_json() for hint in hints.hints(city, offer, outlook)], "stand_ins": city.stand_ins}
+        return answer | {"incomplete": city.incomplete} if city.incomplete else answer
+
+    def winners(self, questions: Sequence[Json], settings: CitySettings) -> tuple[list[int], Phrase]:
+        return winners([score(_city(question, settings)) for question in questions])
+
+
+GAME: GameRules[CitySettings] = CityRules()
