@@ -1,12 +1,10 @@
-"""What every camera offers, and which one the owner asked for."""
+"""What every camera offers."""
 
-from importlib.util import find_spec
-from pathlib import Path
 from typing import Protocol
 
 import numpy as np
 
-from scoring.errors import BadInput, TablescoreError
+from scoring.errors import TablescoreError
 
 FRAMES_PER_SECOND = 5
 
@@ -15,13 +13,18 @@ class CameraError(TablescoreError):
     """The camera is missing, busy, hung or unplugged. Opening it again may cure that."""
 
 
+class NoCamera(CameraError):
+    """No camera of this sort is connected."""
+
+
 class Camera(Protocol):
     """One thread owns a camera. Every method but `close` may raise CameraError."""
 
-    def open(self) -> None: ...
+    def open(self) -> None:
+        """Takes the camera and starts it."""
 
     def meter(self) -> None:
-        """Lets exposure, white balance and focus settle, then locks them."""
+        """Lets exposure, white balance and focus settle, then locks them. Takes a few seconds."""
 
     def capture(self) -> np.ndarray:
         """A BGR picture of the table as it is now."""
@@ -30,19 +33,6 @@ class Camera(Protocol):
         """Safe at any time, even after a failed `open`."""
 
 
-def choose(name: str) -> Camera | None:
-    """From the `--camera` option. "auto" never picks a webcam, which on a laptop faces its owner."""
-    from device.opencv_cameras import Replay, Webcam
-    from device.pi_camera import PiCamera
-
-    if name == "pi" or (name == "auto" and find_spec("picamera2")):
-        return PiCamera()
-    if name in ("auto", "none"):
-        return None
-    if name == "usb" or (name.startswith("usb:") and name[4:].isdecimal()):
-        return Webcam(int(name[4:] or 0))
-    if not Path(name).exists():
-        raise BadInput(
-            "--camera must be auto, pi, usb, usb:N, none, or a folder or video that exists, not {name}.", name=name
-        )
-    return Replay(Path(name))
+def stopped() -> CameraError:
+    """The error for a camera that opened and then went silent."""
+    return CameraError("The camera has stopped sending pictures. Check its cable.")

@@ -2,22 +2,64 @@
 
 import concurrent.futures
 import contextlib
+import logging
+import os
+from collections import deque
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from device.camera import FRAMES_PER_SECOND, CameraError
+from device import flicker
+from device.camera import CameraError, NoCamera, stopped
 
 WAIT_SECONDS = 4.0  # a loose cable would otherwise block for ever
-_WIDEST = 2400
-_METERING_FRAMES = range(5, 30)
-_FOCUS_MANUAL, _FOCUS_CONTINUOUS, _FOCUS_SCANNING = 0, 2, 1  # libcamera's AfModeEnum and AfStateEnum
+_WIDEST = 2400  # pixels; a larger sensor is read at half size
+
+# Frame lengths in microseconds. The first is a whole number of flickers at both 50 and 60 Hz, so any bands that are
+# left in very bright light stand still. The second is half a flicker more at both, so bands move and can be measured.
+_FRAME, _METERING_FRAME = 100_000, 104_500
+
+# A changed control first shows in frame 6 or 7, and autofocus on a bare table starts its scan only after frame 16.
+_CONTROL_FRAMES, _FOCUS_FRAMES = 12, 20
+_STEADY_FRAMES, _MOST_FRAMES = 5, 80
+_STEADY = 0.02  # the share by which a settled value may still wander
+# What is locked, with a stand-in for a frame that does not report it.
+_LOCKED = {"ExposureTime": 0, "AnalogueGain": 0, "ColourGains": (0, 0), "LensPosition": 0}
+
+# From libcamera's AfModeEnum, AfStateEnum and AeFlickerModeEnum.
+_FOCUS_MANUAL, _FOCUS_CONTINUOUS, _FOCUS_SCANNING, _FLICKER_MANUAL = 0, 2, 1, 1
+# Zero hands a control back to its algorithm.
+_AUTOMATIC = {
+    "AeEnable": True,
+    "AwbEnable": True,
+    "ExposureTime": 0,
+    "AnalogueGain": 0.0,
+    "ColourGains": (0.0, 0.0),
+    "AfMode": _FOCUS_CONTINUOUS,
+}
+
+
+def _acquire(picamera2: Any, number: int) -> Any:
+    """`Picamera2(number)`, but closing the pipe that a failed constructor leaves open for good."""
+    camera = picamera2.__new__(picamera2)
+    try:
+        camera.__init__(number)
+    except RuntimeError:
+        if not camera.is_open:
+            camera.notifymeread.close()
+            os.close(camera.notifyme_w)
+        raise
+    return camera
 
 
 class PiCamera:
+    """The first camera on a ribbon cable. picamera2 lists USB webcams too, but cannot control them."""
+
     def __init__(self) -> None:
         self._camera: Any = None
+        self._mains = flicker.MAINS_HERTZ[0]
+        self._settled: dict[str, Any] = {}
 
     def open(self) -> None:
         try:
@@ -26,55 +68,52 @@ class PiCamera:
             raise CameraError(
                 "picamera2 cannot be loaded ({cause}). Run the install script again.", cause=str(error)
             ) from error
+        logging.getLogger("picamera2").setLevel(logging.CRITICAL)  # it would log every retry; we report the first
         try:
-            if not Picamera2.global_camera_info():
-                raise IndexError
-            self._camera = camera = Picamera2()
-            width, height = camera.sensor_resolution
-            shrink = 2 if width > _WIDEST else 1
-            size = width // shrink, height // shrink
-            # Naming the sensor's size keeps its whole view; a small output alone would pick a cropping mode.
-            configuration = camera.create_video_configuration(
-                main={"size": size, "format": "RGB888"},  # which is B, G, R in memory
-                sensor={"output_size": size},
-                controls={"FrameRate": 2 * FRAMES_PER_SECOND},
-                buffer_count=3,
-            )
-            camera.configure(configuration)
-            camera.start()
-        except IndexError as error:
-            raise CameraError("No camera is connected. Switch the Pi off and check the ribbon cable.") from error
+            modules = [n for n, info in enumerate(Picamera2.global_camera_info()) if "usb" not in info["Id"]]
+            if not modules:
+                raise NoCamera("No camera is connected. Switch the Pi off and check the ribbon cable.")
+            self._camera = _acquire(Picamera2, modules[0])
+            self._start()
         except (RuntimeError, OSError) as error:
             raise CameraError(
                 "The camera is busy or would not start ({cause}). Close other camera programs.", cause=str(error)
             ) from error
 
+    def _start(self) -> None:
+        width, height = self._camera.sensor_resolution
+        size = (width // 2, height // 2) if width > _WIDEST else (width, height)
+        configuration = self._camera.create_video_configuration(
+            main={"size": size, "format": "RGB888"},  # which is B, G, R in memory
+            sensor={"output_size": size},  # keeps the whole view; a small output alone would pick a cropping mode
+            controls={"FrameDurationLimits": (_FRAME, _FRAME)},
+            buffer_count=3,
+        )
+        self._camera.configure(configuration)
+        self._camera.start()
+
     def meter(self) -> None:
-        focuses = "AfMode" in self._camera.camera_controls
-        # Zero hands a control back to the automatic algorithm.
-        automatic = {
-            "AeEnable": True,
-            "AwbEnable": True,
-            "ExposureTime": 0,
-            "AnalogueGain": 0.0,
-            "ColourGains": (0.0, 0.0),
-        }
-        self._camera.set_controls(automatic | ({"AfMode": _FOCUS_CONTINUOUS} if focuses else {}))
-        last = 0.0
-        for frame in range(_METERING_FRAMES.stop):
-            now = self._wait_for(self._camera.capture_metadata)
-            exposure = now["ExposureTime"] * now["AnalogueGain"]
-            if (
-                frame in _METERING_FRAMES
-                and abs(exposure - last) < 0.02 * exposure
-                and now.get("AfState") != _FOCUS_SCANNING
-            ):
-                break
-            last = exposure
-        locked = {name: now[name] for name in ("ExposureTime", "AnalogueGain", "ColourGains") if name in now}
-        if focuses and "LensPosition" in now:
-            locked |= {"AfMode": _FOCUS_MANUAL, "LensPosition": now["LensPosition"]}
-        self._camera.set_controls(locked)
+        self._set(_AUTOMATIC | {"FrameDurationLimits": (_METERING_FRAME, _METERING_FRAME)})
+        self._mains = flicker.steadiest(self._mains, self._settle, self.capture)
+        self._set(self._settled | {"AfMode": _FOCUS_MANUAL, "FrameDurationLimits": (_FRAME, _FRAME)})
+
+    def _set(self, controls: dict[str, Any]) -> None:
+        """Sets those of the controls that this camera has: any other would raise."""
+        self._camera.set_controls({name: controls[name] for name in controls if name in self._camera.camera_controls})
+
+    def _settle(self, mains: int) -> None:
+        """Waits until every value has been steady for several frames. In restless light it takes the last."""
+        self._set({"AeFlickerMode": _FLICKER_MANUAL, "AeFlickerPeriod": 1_000_000 // (2 * mains)})
+        least = _FOCUS_FRAMES if "AfMode" in self._camera.camera_controls else _CONTROL_FRAMES
+        recent: deque[np.ndarray] = deque(maxlen=_STEADY_FRAMES)
+        for frame in range(1, _MOST_FRAMES + 1):
+            metadata = self._wait_for(self._camera.capture_metadata)
+            self._settled = {name: metadata[name] for name in _LOCKED if name in metadata}
+            recent.append(np.hstack([metadata.get(name, absent) for name, absent in _LOCKED.items()]))
+            if metadata.get("AfState") == _FOCUS_SCANNING:
+                recent.clear()
+            if frame >= least and len(recent) == _STEADY_FRAMES and np.allclose(recent, recent[-1], rtol=_STEADY):
+                return
 
     def capture(self) -> np.ndarray:
         return np.asarray(self._wait_for(self._camera.capture_array))
@@ -84,7 +123,7 @@ class PiCamera:
             return capture(wait=WAIT_SECONDS)
         except (TimeoutError, concurrent.futures.CancelledError, RuntimeError, OSError) as error:
             self._camera.cancel_all_and_flush()
-            raise CameraError("The camera has stopped sending pictures. Check its cable.") from error
+            raise stopped() from error
 
     def close(self) -> None:
         camera, self._camera = self._camera, None

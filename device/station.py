@@ -10,7 +10,8 @@ import numpy as np
 
 from calibration.plan import WHOLE, Plan
 from device.camera import FRAMES_PER_SECOND, Camera, CameraError
-from device.panel import Light, Panel, PinError
+from device.panel import Light, Panel
+from device.pins import PinError
 from device.watcher import Watcher
 from scoring.errors import IllegalMove, Phrase, TablescoreError
 from table.games import Games

@@ -1,8 +1,11 @@
+import sys
 import time
 
 import pytest
 from gpiozero import Device
 from gpiozero.pins.mock import MockFactory
+
+from tests.hardware import fake_picamera2
 
 
 @pytest.fixture
@@ -24,3 +27,11 @@ def until():
             time.sleep(0.01)
 
     return waiting
+
+
+@pytest.fixture
+def room(monkeypatch):
+    """Puts the fake picamera2 in place, and gives the room that it looks at."""
+    monkeypatch.setitem(sys.modules, "picamera2", fake_picamera2)
+    monkeypatch.setattr(fake_picamera2, "room", fake_picamera2.Room())
+    return fake_picamera2.room

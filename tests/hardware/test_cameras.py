@@ -1,89 +1,158 @@
-import sys
+import fcntl
+import os
+import struct
+import zipfile
 
 import cv2
 import numpy as np
 import pytest
 
-from device import camera, opencv_cameras
+from device import cameras, webcam
 from device.camera import CameraError
-from device.opencv_cameras import Replay, Webcam
 from device.pi_camera import PiCamera
+from device.recording import Recording, Replay
+from device.webcam import Webcam
 from scoring.errors import BadInput
-from tests.hardware import fake_picamera2
-from tests.hardware.fake_picamera2 import RED, Picamera2
+from tests.hardware.fake_picamera2 import MODULE, RED, WEBCAM, Picamera2
 from vision import photo
 
 
 @pytest.fixture
-def pi(monkeypatch):
-    monkeypatch.setitem(sys.modules, "picamera2", fake_picamera2)
-    return PiCamera()
+def pi(room):
+    camera = PiCamera()
+    yield camera
+    camera.close()
 
 
-def test_a_pi_camera_gives_its_whole_view_in_blue_green_red(pi):
+def metered(pi, room):
+    """The camera's state well after metering, when the locks have taken effect."""
+    pi.meter()
+    light, dioptres = room.light, room.dioptres
+    room.light, room.dioptres = 5 * light, 9
+    for _ in range(40):
+        pi.capture()
+    room.light, room.dioptres = light, dioptres
+    return room.opened[-1].state
+
+
+def test_a_pi_camera_gives_its_whole_view_in_blue_green_red(pi, room):
+    room.sensor, room.cameras = (4608, 2592), [WEBCAM, MODULE]
     pi.open()
     picture = pi.capture()
     assert (picture.shape, tuple(picture[0, 0])) == ((1296, 2304, 3), RED[::-1])
-    assert pi._camera._configuration["sensor"] == {"output_size": (2304, 1296)}
+    assert room.opened[0].configuration["sensor"] == {"output_size": (2304, 1296)}
 
 
-@pytest.mark.parametrize("autofocus", [True, False])
-def test_exposure_white_balance_and_focus_are_locked_once_they_settle(pi, monkeypatch, autofocus):
-    monkeypatch.setattr(Picamera2, "autofocus", autofocus)
+@pytest.mark.parametrize("lacks", [(), ("AfMode", "LensPosition"), ("AeFlickerMode", "AeFlickerPeriod")])
+def test_metering_again_after_the_lamp_and_the_mounting_locks_the_new_values(pi, room, lacks):
+    room.lacks = lacks
     pi.open()
-    pi.meter()
-    locked = pi._camera._set
-    assert (locked["ExposureTime"], locked["AnalogueGain"], locked["ColourGains"]) == (9000, 2.0, (1.8, 1.5))
-    assert (locked.get("AfMode"), locked.get("LensPosition")) == ((0, 1.6) if autofocus else (None, None))
+    for room.light, room.dioptres in ((66_000, 4.0), (14_000, 1.4)):
+        state = metered(pi, room)
+        assert state["ExposureTime"] * state["AnalogueGain"] == pytest.approx(room.light, rel=0.02)
+        assert "AfMode" in lacks or state["LensPosition"] == room.dioptres
 
 
-@pytest.mark.parametrize("fault, message", [("missing", "ribbon cable"), ("busy", "busy")])
-def test_a_pi_camera_that_will_not_open_says_why(pi, monkeypatch, fault, message):
-    monkeypatch.setattr(Picamera2, "fault", fault)
-    with pytest.raises(CameraError, match=message):
-        pi.open()
-    pi.close()
-
-
-def test_a_hung_pi_camera_is_flushed_and_closed(pi, monkeypatch):
+@pytest.mark.parametrize("mains, flicker", [(50, 10_000), (60, 8_333)])
+def test_the_exposure_is_a_whole_number_of_the_lamps_flickers(pi, room, mains, flicker):
+    room.mains = mains
     pi.open()
-    calls = pi._camera._calls
-    monkeypatch.setattr(Picamera2, "fault", "hung")
+    assert metered(pi, room)["ExposureTime"] % flicker == 0
+    assert np.ptp(pi.capture()[:, 0, 2]) <= 1
+
+
+def open_files():
+    return len(os.listdir("/dev/fd"))
+
+
+@pytest.mark.parametrize("connected, fault, message", [([], None, "ribbon cable"), ([MODULE], "busy", "busy")])
+def test_a_pi_camera_that_will_not_open_says_why_and_uses_up_nothing(pi, room, connected, fault, message):
+    room.cameras, room.fault, before = connected, fault, open_files()
+    for _ in range(50):
+        with pytest.raises(CameraError, match=message):
+            pi.open()
+        pi.close()
+    assert open_files() <= before
+    before = open_files()
+    with pytest.raises(RuntimeError):
+        Picamera2()
+    assert open_files() > before, "the fake must leak as the real one does"
+
+
+def test_a_hung_pi_camera_is_flushed_and_closed(pi, room):
+    pi.open()
+    room.fault = "hung"
     with pytest.raises(CameraError, match="stopped sending"):
         pi.capture()
     pi.close()
-    assert calls == ["start", "flush", "close"]
+    assert room.opened[0].calls == ["start", "flush", "close"]
 
 
 class FakeVideo:
-    def __init__(self):
-        self.plugged, self.properties = True, {}
+    """A webcam at /dev/video8, under 60 Hz lamps. It brightens slowly, and its manual white balance is far too blue."""
 
-    def open(self, index):
-        return self.plugged
+    def __init__(self):
+        self.plugged, self.controls, self.backend, self.level, self.mains, self.frames = True, {}, None, 10.0, 0, 0
+
+    def open(self, index, backend=cv2.CAP_GSTREAMER):
+        self.backend = backend
+        return self.plugged and index == 8
 
     def set(self, name, value):
-        self.properties[name] = value
+        if self.backend == cv2.CAP_V4L2:
+            self.controls[name] = value
+        return self.backend == cv2.CAP_V4L2
+
+    def ioctl(self, device, request, control):
+        assert (request, struct.unpack("Ii", control)[0]) == (0xC008561C, 0x00980918)
+        self.mains = struct.unpack("Ii", control)[1]
 
     def grab(self):
         return self.plugged
 
     def read(self):
-        return (True, np.zeros((4, 4, 3), np.uint8)) if self.plugged else (False, None)
+        self.frames += 1
+        if self.controls.get(cv2.CAP_PROP_AUTO_EXPOSURE) != 1:
+            self.level += (120 - self.level) * 0.08
+        bands = 1 + (self.mains != 2) * 0.1 * np.sin(np.linspace(0, 4 * np.pi, 64) + self.frames)
+        tint = (1.6 if self.controls.get(cv2.CAP_PROP_AUTO_WB) == 0 else 1, 1, 1)
+        return self.plugged, (np.ones((64, 64, 3)) * bands[:, None, None] * tint * self.level).astype(np.uint8)
+
+    def release(self):
+        self.backend = None
 
 
-def test_a_webcam_is_locked_and_says_when_it_is_unplugged(monkeypatch):
-    video = FakeVideo()
-    monkeypatch.setattr(opencv_cameras.cv2, "VideoCapture", lambda: video)
-    webcam = Webcam(2)
-    webcam.open()
-    webcam.meter()
-    assert webcam.capture().shape == (4, 4, 3) and video.properties[cv2.CAP_PROP_AUTO_WB] is False
+@pytest.fixture
+def video(monkeypatch, tmp_path):
+    fake = FakeVideo()
+    (tmp_path / "v4l/by-id").mkdir(parents=True)
+    (tmp_path / "video8").touch()
+    (tmp_path / "v4l/by-id/usb-Maker_Webcam-video-index0").symlink_to("../../video8")
+    monkeypatch.setattr(webcam, "DEVICES", tmp_path)
+    monkeypatch.setattr(cv2, "VideoCapture", lambda: fake)
+    monkeypatch.setattr(fcntl, "ioctl", fake.ioctl)
+    return fake
+
+
+def test_a_webcam_on_a_pi_works_with_the_default_option(video, room, monkeypatch):
+    monkeypatch.setattr(cameras, "find_spec", lambda name: True)
+    room.cameras = [WEBCAM]
+    camera = cameras.choose("auto")
+    camera.open()
+    camera.meter()
+    assert camera.capture() == pytest.approx(np.full((64, 64, 3), 120), abs=4)
+    locks = [cv2.CAP_PROP_AUTO_EXPOSURE, cv2.CAP_PROP_AUTOFOCUS, cv2.CAP_PROP_AUTO_WB]
+    assert [video.controls[name] for name in locks] == [1, 0, 1]
+
+
+def test_a_webcam_says_when_it_is_unplugged(video):
+    camera = Webcam(8)
+    camera.open()
     video.plugged = False
     with pytest.raises(CameraError, match="stopped sending"):
-        webcam.capture()
-    with pytest.raises(CameraError, match="USB camera 2 is missing"):
-        webcam.open()
+        camera.capture()
+    with pytest.raises(CameraError, match="USB camera 8 is missing"):
+        camera.open()
 
 
 def replayed(source, frames):
@@ -96,13 +165,15 @@ def tinted(level):
     return np.full((120, 160, 3), (250, 40, 100 * level), np.uint8)
 
 
-def test_a_folder_is_replayed_in_order_and_its_last_photo_stays(tmp_path):
+def test_a_folder_or_its_zip_is_replayed_in_order_and_its_last_photo_stays(tmp_path):
     with pytest.raises(CameraError, match="holds no pictures"):
         replayed(tmp_path, 1)
     (tmp_path / "a note.txt").write_text("no photo")
-    for level in (2, 1):
-        (tmp_path / f"{level}.jpg").write_bytes(photo.encode(tinted(level)))
-    assert replayed(tmp_path, 25) == [1] * 10 + [2] * 15
+    with zipfile.ZipFile(tmp_path / "report.zip", "w") as archive:
+        for name, level in (("10.jpg", 2), ("9.jpg", 1)):
+            (tmp_path / name).write_bytes(photo.encode(tinted(level)))
+            archive.write(tmp_path / name, f"report/{name}")
+    assert replayed(tmp_path, 25) == replayed(tmp_path / "report.zip", 25) == [1] * 10 + [2] * 15
 
 
 def test_a_video_is_replayed_at_its_own_pace(tmp_path):
@@ -111,10 +182,11 @@ def test_a_video_is_replayed_at_its_own_pace(tmp_path):
         video.write(tinted(level))
     video.release()
     assert replayed(tmp_path / "game.avi", 12) == [0] * 5 + [2] * 7
+    assert Recording(tmp_path / "game.avi").seconds == 2
 
 
 def test_the_camera_option(tmp_path):
-    kinds = [type(camera.choose(name)) for name in ("pi", "usb:1", "none", str(tmp_path))]
-    assert kinds == [PiCamera, Webcam, type(None), Replay]
+    chosen = [type(cameras.choose(name)) for name in ("pi", "usb:1", "none", str(tmp_path))]
+    assert chosen == [PiCamera, Webcam, type(None), Replay]
     with pytest.raises(BadInput, match="usb:x"):
-        camera.choose("usb:x")
+        cameras.choose("usb:x")
