@@ -15,12 +15,28 @@ class Phrase(str):
         return phrase
 
 
+class Term(str):
+    """A field or place as the notation names it (`fish[1][2]`), with the players' `words` for it."""
+
+    words: str
+
+    def __new__(cls, name: str, words: str = "") -> "Term":
+        term = super().__new__(cls, name)
+        term.words = words or name
+        return term
+
+
 class TablescoreError(Exception):
-    """The root of every error that is meant to be shown to a person."""
+    """The root of every error that is meant to be shown to a person.
+
+    `str(error)` is for whoever wrote the JSON, and names each Term as the notation does.
+    `error.phrase` is for pages, and has the players' words in their place.
+    """
 
     def __init__(self, template: str, /, **values: Any) -> None:
-        self.phrase = Phrase(template, **values)
-        super().__init__(self.phrase)
+        in_words = {name: value.words if isinstance(value, Term) else value for name, value in values.items()}
+        self.phrase = Phrase(template, **in_words)
+        super().__init__(Phrase(template, **values))
 
 
 class BadInput(TablescoreError, ValueError):

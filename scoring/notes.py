@@ -9,16 +9,24 @@ from scoring.fields import Place
 
 @dataclass(frozen=True)
 class Note:
-    """Why these places add `points`, which may be none, to one part of a score."""
+    """Why the pieces at `places` add `points`, which may be none, to one part of a score."""
 
     part: str
     places: tuple[Place, ...]
     points: int
     why: Phrase
+    because: tuple[Place, ...] = ()  # the pieces beside them that earn or spoil the points
 
     def to_json(self) -> dict[str, Any]:
-        return {"part": self.part, "places": [list(p) for p in self.places], "points": self.points, "why": self.why}
+        return {
+            "part": self.part,
+            "places": [list(place) for place in self.places],
+            "points": self.points,
+            "why": self.why,
+            "because": [list(place) for place in self.because],
+        }
 
 
 def add_up(notes: tuple[Note, ...], parts: tuple[str, ...]) -> dict[str, int]:
+    """The points of each part."""
     return {part: sum(note.points for note in notes if note.part == part) for part in parts}

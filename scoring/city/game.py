@@ -8,7 +8,7 @@ from scoring.city.board import City
 from scoring.city.pieces import CUBES, EMPTY, MAX_PLAYERS, ROUNDS
 from scoring.city.score import score, winners
 from scoring.city.settings import CitySettings
-from scoring.errors import BadInput, Phrase
+from scoring.errors import BadInput, Phrase, Term
 from scoring.fields import Json
 from scoring.protocol import Answer, GameRules
 
@@ -61,8 +61,13 @@ class CityRules:
 
         city, offer = _city(question, settings), notation.parse_offer(question)
         outlook = hints.Outlook(
-            fields.whole(question.get("round"), "round", 1, ROUNDS),
-            fields.whole(fields.optional(question, "players", 1), "players", 1, MAX_PLAYERS),
+            fields.whole(question.get("round"), Term("round", Phrase("The round")), 1, ROUNDS),
+            fields.whole(
+                fields.optional(question, "players", 1),
+                Term("players", Phrase("The number of players")),
+                1,
+                MAX_PLAYERS,
+            ),
             fields.flag(fields.optional(question, "active", offer.taken is None), "active"),
             None if question.get("bag") is None else notation.parse_bag(question["bag"]),
         )

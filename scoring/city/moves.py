@@ -7,8 +7,8 @@ from scoring.city import bonus, shaker
 from scoring.city.board import CELLS, City
 from scoring.city.pieces import BUILDINGS, EMPTY, FREE_FROM_ROUND
 from scoring.city.shaker import Drop
-from scoring.errors import IllegalMove, Phrase
-from scoring.fields import Place
+from scoring.errors import IllegalMove, Phrase, Term
+from scoring.fields import Place, place_name
 
 POWERS = ("turn", "relocate")
 
@@ -49,6 +49,7 @@ class CityMove:
 
 
 def active_seat(round_number: int, players: int) -> int:
+    """Counted from the seat that is active in round 1."""
     return (round_number - 1) % players
 
 
@@ -82,12 +83,16 @@ def may_pass(city: City, offer: Offer) -> bool:
     return not legal_moves(city, replace(offer, powers=frozenset()))
 
 
+def _named(cell: Place) -> Term:
+    return Term(str(list(cell)), place_name(cell))
+
+
 def relocated(city: City, source: Place, target: Place) -> City:
     """The city after the power that moves one tile. Flipped bonus tiles stay flipped."""
     if city[source] == EMPTY:
-        raise IllegalMove("There is no tile to move at {cell}.", cell=list(source))
+        raise IllegalMove("There is no tile to move at {cell}.", cell=_named(source))
     if city[target] != EMPTY:
-        raise IllegalMove("Tiles go on empty cells, and {cell} is taken.", cell=list(target))
+        raise IllegalMove("Tiles go on empty cells, and {cell} is taken.", cell=_named(target))
     moved = city.changed({source: EMPTY, target: city[source]})
     kept = city.kept | (bonus.flipped(city) - bonus.flipped(moved))
     return bonus.with_new_flips(city, replace(moved, kept=kept))
@@ -110,9 +115,12 @@ def play(city: City, offer: Offer, move: CityMove) -> City:
         raise IllegalMove("The active player took {building}, so it is barred this round.", building=building)
     for cell in move.cells:
         if cell not in CELLS:
-            raise IllegalMove("Every tile must lie on the board, and {cell} is off it.", cell=list(cell))
+            raise IllegalMove(
+                "Every tile must lie on the board, and {cell} is off it.",
+                cell=Term(str(list(cell)), Phrase("one of them")),
+            )
         if city[cell] != EMPTY:
-            raise IllegalMove("Tiles go on empty cells, and {cell} is taken.", cell=list(cell))
+            raise IllegalMove("Tiles go on empty cells, and {cell} is taken.", cell=_named(cell))
     shape = shaker.pattern(offer.drop, move.type, move.turn)
     if len(move.cells) != len(shape):
         raise IllegalMove("Lay one tile per cube: {cubes}, not {tiles}.", cubes=len(shape), tiles=len(move.cells))

@@ -1,4 +1,4 @@
-"""Shake That City's positions and moves, from and to JSON."""
+"""Shake That City's positions and moves, from and to JSON. Every `parse_` function raises BadInput."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -9,11 +9,12 @@ from scoring.city.board import CORNER_TILE, SHIPPED_LAYOUTS, UNSEEN, Bonus, City
 from scoring.city.moves import POWERS, CityMove, Offer
 from scoring.city.pieces import BUILDINGS, CUBES, EMPTY, GOALS, SIDES, SIZE
 from scoring.city.shaker import Bag, Drop
-from scoring.errors import BadInput, Phrase
+from scoring.errors import BadInput, Phrase, Term
 from scoring.fields import Json
 
 
 def parse_rows(value: object) -> Rows:
+    """A board's six rows."""
     return fields.letter_grid(value, "rows", SIZE, "".join(CUBES) + EMPTY)
 
 
@@ -23,30 +24,32 @@ def parse_cubes(value: object, field: str = "rows") -> Drop:
 
 
 def parse_drop(value: object, field: str = "shake", bag: Bag = CUBES) -> Drop:
+    """Nine cubes that `bag` could have dropped."""
     drop = parse_cubes(value, field)
     if letter := shaker.surplus(drop, bag):
         raise BadInput(
-            "{field} has {count} {building} cubes ({letter}), but the shaker holds only {most}.",
-            field=Phrase(field),
+            "{field} has {count} {building} cubes, but the shaker holds only {most}.",
+            field=Term(field, Phrase("The drop")),
             count="".join(drop).count(letter),
             building=Phrase(BUILDINGS[letter]),
-            letter=letter,
             most=bag[letter],
         )
     return drop
 
 
 def parse_bag(value: object) -> Bag:
+    """The cubes of each letter in the shaker. Null is all of them."""
     if value is None:
         return CUBES
     typed = {fields.choice(k, "a key of bag", list(CUBES)): v for k, v in fields.mapping(value, "bag").items()}
     bag = {x: fields.whole(typed.get(x, 0), f"bag.{x}", 0, most) for x, most in CUBES.items()}
     if sum(bag.values()) < shaker.DROPPED:
-        raise BadInput("bag must hold at least nine cubes.")
+        raise BadInput("{field} must hold at least nine cubes.", field=Term("bag", Phrase("The shaker")))
     return bag
 
 
 def parse_layout(value: object, field: str = "layout") -> Layout:
+    """The three masks."""
     masks = fields.mapping(value, field)
     letters = {"zones": "123", "concrete": "x.", "beach": "x."}
     zones, concrete, beach = (fields.letter_grid(masks.get(k), f"{field}.{k}", SIZE, v) for k, v in letters.items())
@@ -86,7 +89,8 @@ def parse_faces(value: object) -> Faces:
 
 
 def parse_city(data: Json, layouts: Mapping[str, Layout] = SHIPPED_LAYOUTS) -> City:
-    side = fields.choice(fields.optional(data, "side", SIDES[0]), "side", SIDES)
+    """`layouts` gives each side's layout, unless the position has its own."""
+    side = fields.choice(fields.optional(data, "side", SIDES[0]), Term("side", Phrase("The side")), SIDES)
     layout = layouts[side] if data.get("layout") is None else parse_layout(data["layout"])
     kept = fields.listed(fields.optional(data, "kept", []), "kept", 0, CORNER_TILE + 1)
     tiles = frozenset(fields.whole(tile, "kept", 0, CORNER_TILE) for tile in kept)
@@ -95,6 +99,7 @@ def parse_city(data: Json, layouts: Mapping[str, Layout] = SHIPPED_LAYOUTS) -> C
 
 
 def city_json(city: City) -> dict[str, Any]:
+    """The position, with only those optional fields that say something."""
     data: dict[str, Any] = {"kind": "city", "side": city.side, "rows": list(city.rows)}
     if city.bonus:
         data["bonus"] = bonus_json(city.bonus)
@@ -108,6 +113,7 @@ def city_json(city: City) -> dict[str, Any]:
 
 
 def parse_offer(data: Json) -> Offer:
+    """A question's `shake`, `taken` and `powers`."""
     taken = None if data.get("taken") in (None, "") else fields.choice(data["taken"], "taken", list(CUBES))
     powers = fields.listed(fields.optional(data, "powers", []), "powers", 0, len(POWERS))
     drop = parse_drop(data.get("shake"), bag=parse_bag(data.get("bag")))
@@ -126,7 +132,7 @@ def parse_move(value: object) -> CityMove:
         relocate = source, target
     return CityMove(
         letter,
-        tuple(sorted(fields.place(cell, f"move.cells[{n}]", -99, 99) for n, cell in enumerate(cells))),
+        tuple(sorted(fields.any_place(cell, f"move.cells[{n}]") for n, cell in enumerate(cells))),
         fields.whole(fields.optional(move, "turn", 0), "move.turn", 0, 3),
         relocate,
     )

@@ -12,10 +12,23 @@ from scoring.fields import Place
 from scoring.notes import Note, add_up
 
 PARTS = (*BUILDINGS.values(), "bonus")
+HOME_GROUP_POINTS = 2
+
+
+@dataclass(frozen=True, kw_only=True)
+class BonusNote(Note):
+    """A note on one bonus tile. Its `places` are the line of the goal that is nearest to being met."""
+
+    tile: int
+
+    def to_json(self) -> dict[str, Any]:
+        return super().to_json() | {"tile": self.tile}
 
 
 @dataclass(frozen=True)
 class CityScore:
+    """`flipped` counts bonus tiles and `empty` cells, which break ties. `incomplete` names parts that may be low."""
+
     notes: tuple[Note, ...]
     flipped: int
     empty: int
@@ -29,6 +42,15 @@ class CityScore:
     @property
     def parts(self) -> dict[str, int]:
         return add_up(self.notes, PARTS)
+
+    def notes_at(self, cell: Place) -> list[Note]:
+        """What the building on this cell earns, and why. A home shares its group's note."""
+        return [note for note in self.notes if note.part != "bonus" and cell in note.places]
+
+    def notes_for_bonus(self, tile: int) -> list[Note]:
+        """What a bonus tile earns, and why."""
+        notes: list[Note] = [note for note in self.notes if isinstance(note, BonusNote) and note.tile == tile]
+        return notes or [Note("bonus", (), 0, Phrase("Its goals are not known, so it counts only if it is flipped"))]
 
     def to_json(self) -> dict[str, Any]:
         answer = {
@@ -47,40 +69,41 @@ def _groups(city: City, letter: str) -> Iterator[tuple[Place, ...]]:
     while left:
         group = [min(left)]
         left.remove(group[0])
-        for cell in group:
+        for cell in group:  # the list grows as it is walked
             joined = left.intersection(neighbours(cell))
             left -= joined
             group += joined
         yield tuple(sorted(group))
 
 
-def _touches(city: City, cell: Place, letter: str) -> bool:
-    return any(city[other] == letter for other in neighbours(cell))
-
-
-def _reasons(part: str, cell: Place, reasons: list[tuple[bool, Phrase]], otherwise: Phrase) -> list[Note]:
-    return [Note(part, (cell,), 1, why) for met, why in reasons if met] or [Note(part, (cell,), 0, otherwise)]
+def _beside(city: City, cell: Place, letter: str) -> tuple[Place, ...]:
+    return tuple(other for other in neighbours(cell) if city[other] == letter)
 
 
 def _parks(city: City) -> Iterator[Note]:
     for cell in city.cells_of("P"):
+        notes = []
+        if factories := _beside(city, cell, "F"):
+            notes.append(Note("park", (cell,), 1, Phrase("Park beside a factory"), factories))
         if city.side == "beachfront":
-            second = marked(city.layout.beach, cell), Phrase("Park on the beach")
-            neither = Phrase("Park with no factory beside it, and not on the beach")
+            nothing = Phrase("Park with no factory beside it, and not on the beach")
+            if marked(city.layout.beach, cell):
+                notes.append(Note("park", (cell,), 1, Phrase("Park on the beach")))
         else:
-            second = _touches(city, cell, "H"), Phrase("Park beside a home")
-            neither = Phrase("Park with no factory or home beside it")
-        first = _touches(city, cell, "F"), Phrase("Park beside a factory")
-        yield from _reasons("park", cell, [first, second], neither)
+            nothing = Phrase("Park with no factory or home beside it")
+            if homes := _beside(city, cell, "H"):
+                notes.append(Note("park", (cell,), 1, Phrase("Park beside a home"), homes))
+        yield from notes or [Note("park", (cell,), 0, nothing)]
 
 
 def _factories(city: City) -> Iterator[Note]:
     for cell in city.cells_of("F"):
-        reasons = [
-            (_touches(city, cell, "F"), Phrase("Factory beside a factory")),
-            (_touches(city, cell, "R"), Phrase("Factory beside a road")),
-        ]
-        yield from _reasons("factory", cell, reasons, Phrase("Factory with no factory or road beside it"))
+        if factories := _beside(city, cell, "F"):
+            yield Note("factory", (cell,), 1, Phrase("Factory beside a factory"), factories)
+        if roads := _beside(city, cell, "R"):
+            yield Note("factory", (cell,), 1, Phrase("Factory beside a road"), roads)
+        if not factories and not roads:
+            yield Note("factory", (cell,), 0, Phrase("Factory with no factory or road beside it"))
 
 
 def _roads_and_shops(city: City) -> Iterator[Note]:
@@ -89,29 +112,32 @@ def _roads_and_shops(city: City) -> Iterator[Note]:
         if any(marked(concrete, cell) for cell in group):
             linked.update(group)
     for cell in city.cells_of("R"):
-        reason = cell in linked, Phrase("Road linked to concrete")
-        yield from _reasons("road", cell, [reason], Phrase("Road that does not reach concrete"))
+        if cell in linked:
+            yield Note("road", (cell,), 1, Phrase("Road linked to concrete"))
+        else:
+            yield Note("road", (cell,), 0, Phrase("Road that does not reach concrete"))
     for cell in city.cells_of("S"):
         zone = int(city.layout.zones[cell[0]][cell[1]])
         if marked(concrete, cell):
             yield Note("shop", (cell,), zone, Phrase("Shop on concrete, in zone {zone}", zone=zone))
-        elif linked.intersection(neighbours(cell)):
-            yield Note("shop", (cell,), zone, Phrase("Shop beside a linked road, in zone {zone}", zone=zone))
+        elif roads := tuple(other for other in neighbours(cell) if other in linked):
+            yield Note("shop", (cell,), zone, Phrase("Shop beside a linked road, in zone {zone}", zone=zone), roads)
         else:
             yield Note("shop", (cell,), 0, Phrase("Shop with no concrete under it and no linked road beside it"))
 
 
 def _homes(city: City) -> Iterator[Note]:
     for group in _groups(city, "H"):
-        if any(_touches(city, cell, "F") for cell in group):
-            yield Note("home", group, 0, Phrase("Group of homes that touches a factory"))
+        if factories := {factory for cell in group for factory in _beside(city, cell, "F")}:
+            yield Note("home", group, 0, Phrase("Group of homes that touches a factory"), tuple(sorted(factories)))
         elif city.side == "beachfront" and any(marked(city.layout.beach, cell) for cell in group):
-            yield Note("home", group, 3, Phrase("Group of homes on the beach"))
+            yield Note("home", group, HOME_GROUP_POINTS + 1, Phrase("Group of homes on the beach"))
         else:
-            yield Note("home", group, 2, Phrase("Group of homes"))
+            yield Note("home", group, HOME_GROUP_POINTS, Phrase("Group of homes"))
 
 
 def goal_name(tile: bonus.Progress) -> Phrase:
+    """The goal that a bonus tile is nearest to, in players' words."""
     if tile.tile == CORNER_TILE:
         return Phrase("two of every building")
     if tile.goal == bonus.HIDDEN:
@@ -123,23 +149,22 @@ def goal_name(tile: bonus.Progress) -> Phrase:
     return Phrase("four {building} tiles in a line", building=Phrase(tile.goal))
 
 
-def _bonus_tiles(tiles: Sequence[bonus.Progress]) -> Iterator[Note]:
-    for tile in tiles:
-        goal = goal_name(tile)
-        if tile.goal == bonus.HIDDEN:
-            yield Note("bonus", (), BONUS_POINTS, Phrase("Bonus tile that lies flipped on the table"))
-        elif tile.missing == 0:
-            yield Note("bonus", tile.cells, BONUS_POINTS, Phrase("Bonus for {goal}", goal=goal))
-        elif tile.missing is None:
-            yield Note("bonus", tile.cells, 0, Phrase("No room left for {goal}", goal=goal))
-        else:
-            yield Note("bonus", tile.cells, 0, Phrase("{count} short of {goal}", count=tile.missing, goal=goal))
+def _bonus_note(tile: bonus.Progress) -> Note:
+    if tile.goal == bonus.HIDDEN:
+        why = Phrase("Bonus tile that lies flipped on the table")
+    elif tile.missing == 0:
+        why = Phrase("Bonus for {goal}", goal=goal_name(tile))
+    elif tile.missing is None:
+        why = Phrase("No room left for {goal}", goal=goal_name(tile))
+    else:
+        why = Phrase("{count} short of {goal}", count=tile.missing, goal=goal_name(tile))
+    return BonusNote("bonus", tile.cells, BONUS_POINTS if tile.missing == 0 else 0, why, tile=tile.tile)
 
 
-def disagreements(city: City) -> Iterator[Note]:
+def disagreements(city: City) -> Iterator[BonusNote]:
     """A note for each bonus tile whose face on the table is not what its goals say. The goals decide."""
     for tile in bonus.progress(city):
-        face = city.bonus_flipped[tile.tile] if tile.tile != CORNER_TILE else None
+        face = None if tile.tile == CORNER_TILE else city.bonus_flipped[tile.tile]
         if face is None or face == (tile.missing == 0):
             continue
         if face:
@@ -148,22 +173,18 @@ def disagreements(city: City) -> Iterator[Note]:
             )
         else:
             why = Phrase("The table disagrees: this bonus tile is not flipped, but its goal is met, so it counts")
-        yield Note("bonus", tile.cells, 0, why)
+        yield BonusNote("bonus", tile.cells, 0, why, tile=tile.tile)
 
 
-def _buildings(city: City) -> list[Note]:
+def building_notes(city: City) -> list[Note]:
+    """The score without its bonus tiles."""
     return [*_roads_and_shops(city), *_parks(city), *_factories(city), *_homes(city)]
 
 
-def building_points(city: City) -> int:
-    """The score without its bonus tiles."""
-    return sum(note.points for note in _buildings(city))
-
-
 def score(city: City) -> CityScore:
-    """Every tile and bonus tile gets a note, including those that earn nothing."""
+    """Every building and every known bonus tile gets a note, including those that earn nothing."""
     tiles = bonus.progress(city)
-    notes = [*_buildings(city), *_bonus_tiles(tiles), *disagreements(city)]
+    notes = [*building_notes(city), *map(_bonus_note, tiles), *disagreements(city)]
     notes.sort(key=lambda note: PARTS.index(note.part))
     flipped = sum(tile.missing == 0 for tile in tiles)
     return CityScore(tuple(notes), flipped, len(city.cells_of(EMPTY)), city.stand_ins, city.incomplete)

@@ -136,7 +136,9 @@ def pushes(piers: Piers, faces: np.ndarray) -> Turns:
     turns = Turns(after, parent, np.column_stack([place, way, 0 * way, 0 * way]))
     if not (table & MOMO).any():
         return turns
-    turn, link = np.nonzero(_findable(np.where(chains < 0, GONE, chains)))
+    turn, link = np.nonzero(
+        _findable(np.where(chains < 0, GONE, chains)) & (after.momo_removed < cards.MOMO_COUNT)[:, None]
+    )
     found = turns.take(turn)
     found.moves[:, 2] = place[turn] + step[turn] * (link + 2)
     found.piers.cards[found.piers.cards >> PLACE_SHIFT == found.moves[:, 2:3]] = GONE

@@ -6,6 +6,7 @@ from typing import NamedTuple
 Card = str
 FACE_DOWN = "#"
 INSPECTORS = 5
+MOMO_COUNT = 3
 RING_PLACES = tuple((row, column) for row in range(3) for column in range(3) if (row, column) != (1, 1))
 RING = len(RING_PLACES)
 LEVELS = (0, 1, 2, 3)
@@ -14,6 +15,7 @@ NUMBERS = range(1, 9)
 VENDORS = tuple(f"{colour}{n}" for colour in "RB" for n in NUMBERS)
 MOMOS = ("M", "MR", "MB")
 CARDS = (*VENDORS, "X0", "R-", "X-", *MOMOS)
+_HIGHEST_AT_LEVEL_0 = 6
 STAND_IN_DECK = tuple(sorted((*VENDORS, "R1", "R3", "R5", "R7")))
 
 
@@ -30,20 +32,23 @@ def number(card: Card) -> int | None:
 
 
 def is_momo(card: Card) -> bool:
+    """With or without a colour."""
     return card[0] == "M"
 
 
 def is_red_vendor(card: Card) -> bool:
+    """Whether an inspector may stand on it."""
     return card[0] in "RX" and number(card) is not None
 
 
 def level_cards(level: int, vendors: Sequence[Card] = STAND_IN_DECK) -> list[Card]:
     """The cards that a level is dealt from. Level 3 uses only 24 of them."""
-    low = [card for card in vendors if card[1] <= "6"]
-    extras = ["M", "M", "M", "R-", "R-"]
+    low = [card for card in vendors if int(card[1]) <= _HIGHEST_AT_LEVEL_0]
+    extras = ["M"] * MOMO_COUNT + ["R-", "R-"]
     return [low, list(vendors), low + extras, [*vendors, *extras, "X0", "X-"]][level]
 
 
 def level_turns(level: int, vendors: Sequence[Card] = STAND_IN_DECK) -> int:
+    """One for each card that is left after the ring."""
     left = len(level_cards(level, vendors)) - RING
     return min(left, TURNS[3]) if level == 3 else left

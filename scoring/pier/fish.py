@@ -3,11 +3,15 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+FISH = 4
+LONGEST_RUN = 7  # moves the 1st fish, as any longer run does
 ICONS = ("+1", "up", "loop")
 Markers = tuple[int, ...]
 
 
 class Space(NamedTuple):
+    """`worth` counts if a marker ends the game here; `icon`, one of ICONS or none, acts as the marker arrives."""
+
     worth: int = 0
     icon: str = ""
 
@@ -23,6 +27,7 @@ class Tracks:
     stand_in: bool = False
 
     def worth(self, fish: int, marker: int) -> int:
+        """What a marker on this space adds at the end."""
         return self.spaces[fish][marker - 1].worth if marker else 0
 
     def advance(self, markers: Markers, fish: int, steps: int) -> tuple[Markers, int]:
@@ -33,7 +38,8 @@ class Tracks:
                 break
             icon = self.spaces[fish][markers[fish]].icon
             markers = (*markers[:fish], 0 if icon == "loop" else markers[fish] + 1, *markers[fish + 1 :])
-            points += icon in ("+1", "loop")
+            if icon in ("+1", "loop"):
+                points += 1
             if icon == "up" and fish:
                 markers, more = self.advance(markers, fish - 1, 1)
                 points += more
@@ -42,7 +48,7 @@ class Tracks:
 
 def fish_for(cards: int) -> int:
     """The fish that a passing run of this length moves."""
-    return min(3, max(0, 7 - cards))
+    return min(FISH - 1, max(0, LONGEST_RUN - cards))
 
 
 _POINT, _UP = Space(icon="+1"), Space(icon="up")

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from scoring import fields
-from scoring.errors import Phrase
+from scoring.errors import BadInput, Phrase
 from scoring.fields import Json
-from scoring.pier import moves, notation
+from scoring.pier import cards_check, moves, notation
 from scoring.pier.position import Pier
 from scoring.pier.score import score
 from scoring.pier.settings import PierSettings
@@ -32,7 +32,9 @@ class PierRules:
         return notation.pier_json(pier) | {"rows": notation.rows_json(pier.placed, trim=False)}
 
     def score(self, question: Json, settings: PierSettings) -> Answer:
-        return score(_pier(question, settings)).to_json()
+        pier = _pier(question, settings)
+        answer, warnings = score(pier).to_json(), cards_check.warnings(pier, settings.deck)
+        return answer | {"warnings": warnings} if warnings else answer
 
     def moves(self, question: Json, settings: PierSettings) -> Answer:
         pier, card = _pier(question, settings), notation.parse_card(question.get("card"))
@@ -41,7 +43,12 @@ class PierRules:
     def play(self, question: Json, settings: PierSettings) -> Answer:
         pier, card = _pier(question, settings), notation.parse_card(question.get("card"))
         after = moves.play(pier, card, notation.parse_move(question.get("move")))
-        return notation.pier_json(after) | {"stand_ins": pier.stand_ins}
+        answer = notation.pier_json(after)
+        try:
+            _pier(answer, settings)  # every other command must accept what this one gives
+        except BadInput as error:
+            raise BadInput("That turn would take the pier past a limit: {cause}", cause=str(error)) from error
+        return answer | {"stand_ins": pier.stand_ins}
 
     def hint(self, question: Json, settings: PierSettings) -> Answer:
         from scoring.pier import hints  # here, so that the other commands start without numpy

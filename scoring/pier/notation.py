@@ -1,4 +1,4 @@
-"""Pier 1's positions and moves, from and to JSON."""
+"""Pier 1's positions and moves, from and to JSON. Every `parse_` function raises BadInput."""
 
 import re
 from collections.abc import Mapping
@@ -6,13 +6,14 @@ from dataclasses import asdict
 from typing import Any
 
 from scoring import fields
-from scoring.errors import BadInput, Phrase
+from scoring.errors import BadInput, Phrase, Term
 from scoring.fields import Json, Place
 from scoring.pier import cards
 from scoring.pier.cards import Card, PlacedCard
-from scoring.pier.fish import ICONS, STAND_IN_TRACKS, Space, Tracks
+from scoring.pier.fish import FISH, STAND_IN_TRACKS, Space, Tracks
 from scoring.pier.moves import WAYS, PierMove
 from scoring.pier.position import TWO_COLOUR, Pier, Rules, trimmed
+from scoring.pier.words import FISH_NAMES, card_name
 
 WIDEST = fields.MOST_ROWS
 MOST_CARDS = 60
@@ -24,9 +25,17 @@ LETTERS = "RBXM012345678-#*."
 # Looser than a real card, so that a row with an R9 is still taken for a pier's, and its error names the place.
 TOKEN_PATTERN = r"(?:[A-Z](?:\d{1,2}|[-–—−])|M[RB]?)\*?|[.#*]"
 _DASHES = str.maketrans("–—−‐‑", "-----")
+_ICON_SIGNS = str.maketrans({"↑": "up", "⬆": "up", "↻": "loop", "↺": "loop", "⟲": "loop", "⟳": "loop"})
+_MOST_WORTH = 999  # of a space
+_ROWS = Term("rows", Phrase("The pier"))
+_CARD = Term("card", Phrase("The card"))
+_POINTS = Term("points", Phrase("The points won during play"))
+_MOMO_REMOVED = Term("momo_removed", Phrase("The number of MOMO found"))
+_INSPECTORS_LEFT = Term("inspectors_left", Phrase("The number of inspectors left"))
 
 
-def parse_card(value: object, field: str = "card") -> Card:
+def parse_card(value: object, field: str = _CARD) -> Card:
+    """A card that can be drawn, in any letter case."""
     card = fields.text(value, field).upper().translate(_DASHES) if isinstance(value, str) else None
     if card not in cards.CARDS:
         raise fields.wrong(field, Phrase("a card (R1 to R8, B1 to B8, X0, R-, X-, M, MR or MB)"), value)
@@ -37,7 +46,13 @@ def parse_cards(value: object, field: str) -> list[Card]:
     """A list of cards, or one string of them."""
     if isinstance(value, str):
         value = fields.text(value, field).replace(",", " ").split()
-    return [parse_card(card, f"{field}[{n}]") for n, card in enumerate(fields.listed(value, field, 0, MOST_CARDS))]
+    typed = fields.listed(value, Term(field, Phrase("The deck")), 0, MOST_CARDS)
+    return [parse_card(card, deck_field(field, n)) for n, card in enumerate(typed)]
+
+
+def deck_field(field: str, index: int) -> Term:
+    """One card of a deck, as an error's subject."""
+    return Term(f"{field}[{index}]", Phrase("Card {number} of the deck", number=index + 1))
 
 
 def from_token(token: str) -> PlacedCard:
@@ -64,9 +79,13 @@ def _parse_token(token: str, place: Place) -> PlacedCard:
     if token == cards.FACE_DOWN:
         return PlacedCard(token)
     typed, inspector = from_token(token)
-    card = parse_card(typed, f"rows at {list(place)}")
+    card = parse_card(typed, fields.field_at("rows", place))
     if inspector and not cards.is_red_vendor(card):
-        raise BadInput("rows at {place}: inspectors stand on red vendors, not on {card}.", place=list(place), card=card)
+        raise BadInput(
+            "{field} holds the {card}, but inspectors stand only on red vendors.",
+            field=fields.field_at("rows", place),
+            card=card_name(card),
+        )
     return PlacedCard(card, inspector)
 
 
@@ -79,7 +98,9 @@ def parse_rows(value: object) -> dict[Place, PlacedCard]:
             if token != EMPTY:
                 placed[r, c] = _parse_token(token, (r, c))
     if not 0 < len(placed) <= MOST_CARDS:
-        raise BadInput("rows must hold 1 to {most} cards, not {count}.", most=MOST_CARDS, count=len(placed))
+        raise BadInput(
+            "{field} must hold 1 to {most} cards, not {count}.", field=_ROWS, most=MOST_CARDS, count=len(placed)
+        )
     return placed
 
 
@@ -101,24 +122,33 @@ def token_rows(tokens: Mapping[Place, str], trim: bool = True) -> list[str]:
 
 
 def _space(value: object, field: str) -> Space:
-    typed = str(value) if type(value) is int and 0 <= value < 1000 else fields.text(value, field).lower()
+    is_number = type(value) is int and 0 <= value <= _MOST_WORTH
+    typed = str(value) if is_number else fields.text(value, field).lower().translate(_ICON_SIGNS)
     parts = re.fullmatch(r"([0-9]{0,3}) ?(\+1|up|loop)?", typed.replace("+ 1", "+1"))
     if not typed or not parts:
-        raise fields.wrong(
-            field, Phrase('a number below 1000, an icon ({icons}) or both, like "4 up"', icons=", ".join(ICONS)), value
-        )
+        raise fields.wrong(field, Phrase('a number below 1000, an icon (+1, up, loop) or both, like "4 up"'), value)
     return Space(int(parts[1] or 0), parts[2] or "")
 
 
+def _track(value: object, fish: int) -> tuple[Space, ...]:
+    name = FISH_NAMES[fish]
+    field = Term(f"fish[{fish}]", Phrase("The track of the {fish}", fish=name))
+    if isinstance(value, list | tuple) and not 0 < len(value) <= LONGEST_TRACK:
+        raise BadInput(
+            "{field} must have 1 to {most} spaces, not {count}.", field=field, most=LONGEST_TRACK, count=len(value)
+        )
+    track = tuple(
+        _space(space, Term(f"{field}[{n}]", Phrase("Space {number} of the {fish}", number=n + 1, fish=name)))
+        for n, space in enumerate(fields.listed(value, field, 1, LONGEST_TRACK))
+    )
+    if any(space.icon == "loop" for space in track[:-1]):
+        raise BadInput("{field} has spaces after a loop, which no marker could reach.", field=field)
+    return track
+
+
 def parse_tracks(value: object) -> Tracks:
-    tracks = []
-    for fish, typed in enumerate(fields.listed(value, "fish", 4, 4)):
-        spaces = fields.listed(typed, f"fish[{fish}]", 1, LONGEST_TRACK)
-        track = tuple(_space(space, f"fish[{fish}][{n}]") for n, space in enumerate(spaces))
-        if any(space.icon == "loop" for space in track[:-1]):
-            raise BadInput("fish[{fish}] has spaces after a loop, which no marker could reach.", fish=fish)
-        tracks.append(track)
-    return Tracks(tuple(tracks))
+    """Four lists of spaces, each like `4`, `"+1"`, `"4 up"` or `"4↑"`."""
+    return Tracks(tuple(_track(typed, fish) for fish, typed in enumerate(fields.listed(value, "fish", FISH, FISH))))
 
 
 def tracks_json(tracks: Tracks) -> list[list[str]]:
@@ -126,6 +156,7 @@ def tracks_json(tracks: Tracks) -> list[list[str]]:
 
 
 def parse_rules(value: object, default: Rules) -> Rules:
+    """The two settings; one that is left out is as in `default`."""
     typed = fields.mapping({} if value is None else value, "rules")
     two_colour = fields.optional(typed, "two_colour", default.two_colour)
     block = fields.optional(typed, "inspectors_block_final", default.inspectors_block_final)
@@ -135,29 +166,35 @@ def parse_rules(value: object, default: Rules) -> Rules:
 
 
 def parse_pier(data: Json, tracks: Tracks = STAND_IN_TRACKS, rules: Rules = Rules()) -> Pier:
+    """`tracks` and `rules` apply unless the position has its own."""
     placed = parse_rows(data.get("rows"))
     shown = sum(here.inspector for here in placed.values())
     if shown > cards.INSPECTORS:
-        raise BadInput("rows shows {count} inspectors, but there are only five.", count=shown)
+        raise BadInput("{field} shows {count} inspectors, but there are only five.", field=_ROWS, count=shown)
     if data.get("fish") is not None:
         tracks = parse_tracks(data["fish"])
-    markers = fields.listed(fields.optional(data, "markers", [0] * 4), "markers", 4, 4)
+    markers = fields.listed(fields.optional(data, "markers", [0] * FISH), "markers", FISH, FISH)
 
-    def counter(name: str, default: int, most: int) -> int:
+    def marker(fish: int) -> int:
+        field = Term(f"markers[{fish}]", Phrase("The marker of the {fish}", fish=FISH_NAMES[fish]))
+        return fields.whole(markers[fish], field, 0, len(tracks.spaces[fish]))
+
+    def counter(name: Term, default: int, most: int) -> int:
         return fields.whole(fields.optional(data, name, default), name, 0, most)
 
     return Pier(
         {},
-        markers=tuple(fields.whole(m, f"markers[{n}]", 0, len(tracks.spaces[n])) for n, m in enumerate(markers)),
-        points=counter("points", 0, MOST_POINTS),
-        momo_removed=counter("momo_removed", 0, 3),
-        inspectors_left=counter("inspectors_left", cards.INSPECTORS - shown, cards.INSPECTORS),
+        markers=tuple(marker(fish) for fish in range(FISH)),
+        points=counter(_POINTS, 0, MOST_POINTS),
+        momo_removed=counter(_MOMO_REMOVED, 0, cards.MOMO_COUNT),
+        inspectors_left=counter(_INSPECTORS_LEFT, cards.INSPECTORS - shown, cards.INSPECTORS),
         tracks=tracks,
         rules=parse_rules(data.get("rules"), rules),
     ).with_cards(placed)
 
 
 def pier_json(pier: Pier) -> dict[str, Any]:
+    """The position, with its rows trimmed to the cards."""
     data: dict[str, Any] = {
         "kind": "pier",
         "rows": rows_json(pier.placed),
@@ -172,14 +209,15 @@ def pier_json(pier: Pier) -> dict[str, Any]:
     return data
 
 
-def parse_place(value: object, field: str) -> Place:
+def parse_place(value: object, field: str) -> Place:  # OLD
     return fields.any_place(value, field)
 
 
 def parse_move(value: object) -> PierMove:
+    """A whole turn."""
     move = fields.mapping(value, "move")
     remove, inspect = (
-        None if move.get(k) is None else parse_place(move[k], f"move.{k}") for k in ("remove", "inspect")
+        None if move.get(k) is None else fields.any_place(move[k], f"move.{k}") for k in ("remove", "inspect")
     )
     push = fields.choice(move.get("push"), "move.push", list(WAYS))
-    return PierMove(parse_place(move.get("place"), "move.place"), push, remove, inspect)
+    return PierMove(fields.any_place(move.get("place"), "move.place"), push, remove, inspect)

@@ -13,6 +13,7 @@ from scoring.pier.fish import STAND_IN_TRACKS, Markers, Tracks, fish_for
 
 Run = tuple[Place, ...]
 ALONG_ROW, ALONG_COLUMN = (0, 1), (1, 0)
+SHORTEST_RUN = 3  # that can pass
 TWO_COLOUR = ("both", "red")
 T = TypeVar("T")
 
@@ -25,6 +26,7 @@ class Rules:
     inspectors_block_final: bool = True
 
     def is_blue(self, card: Card) -> bool:
+        """Whether the card counts as a blue in a run."""
         return card[0] == "B" or (card[0] == "X" and self.two_colour == "both")
 
 
@@ -74,6 +76,7 @@ class Pier:
         return self.cards.get(place, cards.FACE_DOWN) != cards.FACE_DOWN
 
     def run_through(self, place: Place, way: Place) -> Run:
+        """The run that holds this face-up card, ALONG_ROW or ALONG_COLUMN."""
         while self._face_up(step(place, way, -1)):
             place = step(place, way, -1)
         run = []
@@ -83,6 +86,7 @@ class Pier:
         return tuple(run)
 
     def runs(self, way: Place) -> Iterator[Run]:
+        """Every run ALONG_ROW or ALONG_COLUMN, lone cards included."""
         for place in sorted(self.cards):
             if self._face_up(place) and not self._face_up(step(place, way, -1)):
                 yield self.run_through(place, way)
@@ -91,7 +95,7 @@ class Pier:
         """Why a run does not pass; None if it does."""
         line = [self.cards[place] for place in run]
         numbers = [n for card in line if (n := cards.number(card)) is not None]
-        if len(line) < 3:
+        if len(line) < SHORTEST_RUN:
             return Phrase("it has fewer than three cards")
         if any(map(cards.is_momo, line)):
             return Phrase("MOMO is in it")
@@ -108,11 +112,13 @@ class Pier:
         return 1 if any(self.rules.is_blue(self.cards[place]) for place in run) else 2
 
     def rewarded(self, run: Run) -> "Pier":
+        """The markers and points once a passing run has been scored."""
         markers, points = self.tracks.advance(self.markers, fish_for(len(run)), self.steps_for(run))
         return replace(self, markers=markers, points=self.points + points)
 
 
 def step(place: Place, way: Place, times: int = 1) -> Place:
+    """The place `times` steps along `way`; backwards if `times` is negative."""
     return place[0] + way[0] * times, place[1] + way[1] * times
 
 

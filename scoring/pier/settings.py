@@ -67,7 +67,7 @@ def _parse_deck(value: object) -> tuple[Card, ...]:
     deck = notation.parse_cards(value, "deck")
     for n, card in enumerate(deck):
         if card not in cards.VENDORS:
-            raise fields.wrong(f"deck[{n}]", Phrase("a numbered red or blue vendor"), card)
+            raise fields.wrong(notation.deck_field("deck", n), Phrase("a numbered red or blue vendor"), card)
     if cards.level_turns(0, deck) < 1 or len(deck) > MOST_VENDORS:
         raise BadInput(
             "The deck needs at least nine vendors numbered 1 to 6, and at most {most} cards.", most=MOST_VENDORS

@@ -85,7 +85,7 @@ def test_a_painted_layout_overrides_the_shipped_one():
 
 def test_a_tile_that_earns_nothing_says_why():
     notes = score(parse_city({"rows": city("HF")})).notes
-    assert Note("home", ((0, 0),), 0, "Group of homes that touches a factory") in notes
+    assert Note("home", ((0, 0),), 0, "Group of homes that touches a factory", ((0, 1),)) in notes
 
 
 @pytest.mark.parametrize(
