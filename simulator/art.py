@@ -5,7 +5,7 @@ from random import Random
 import cv2
 import numpy as np
 
-from simulator import paint
+from simulator import illustration, paint, surfaces
 
 _STROKE_FONTS = (cv2.FONT_HERSHEY_SIMPLEX, cv2.FONT_HERSHEY_DUPLEX, cv2.FONT_HERSHEY_TRIPLEX)
 _SIZE = 96
@@ -19,7 +19,7 @@ def trimmed(sprite: np.ndarray) -> np.ndarray:
 
 
 class Art:
-    """The art that ships. Training widens it with installed fonts."""
+    """The art that ships. Training widens it with installed fonts and libraries of pictures."""
 
     def text(self, words: str, typeface: int) -> np.ndarray:
         """A mask of `words`; any integer names a typeface."""
@@ -48,6 +48,15 @@ class Art:
                 paint.disc(canvas, rng.uniform(0.3, 0.7), rng.uniform(0.3, 0.7), 0.15, trim)
         alpha = np.where(canvas.max(axis=2) > 12, 255, 0).astype(np.uint8)
         return trimmed(np.dstack([canvas, alpha]))
+
+    def picture(self, rng: Random, subject: str) -> np.ndarray:
+        """A detailed BGRA sprite, of the same subjects as `drawing`, or of a "plant"."""
+        sprite = self.drawing(rng, "P" if subject == "plant" else subject)
+        return illustration.outlined(illustration.weathered(rng, sprite), (50, 45, 45))
+
+    def table(self, rng: Random, busy: bool) -> np.ndarray:
+        """A square of table top."""
+        return surfaces.surface(rng, busy)
 
 
 def _face(rng: Random, canvas: np.ndarray, fur: paint.Colour, subject: str) -> None:

@@ -29,6 +29,8 @@ NAMED = {
     "lawn": ((72, 140), (0.25, 0.68), (0.48, 0.86)),
     "cream": ((28, 60), (0.03, 0.25), (0.86, 1)),
     "skin": ((10, 28), (0.22, 0.55), (0.38, 0.95)),
+    "sky": ((185, 215), (0.08, 0.4), (0.78, 1)),
+    "sand": ((30, 52), (0.15, 0.45), (0.68, 0.95)),
     "any": ((0, 360), (0.05, 0.9), (0.2, 1)),
 }
 
@@ -79,6 +81,11 @@ def disc(picture: np.ndarray, x: float, y: float, radius: float, colour: Colour)
 def inked(mask: np.ndarray, colour: Colour) -> np.ndarray:
     """A BGRA sprite of one colour, in the shape of `mask`."""
     return np.dstack([sheet(mask.shape[1], mask.shape[0], colour), mask])
+
+
+def opaque(picture: np.ndarray) -> np.ndarray:
+    """A picture as a BGRA sprite."""
+    return cv2.cvtColor(picture, cv2.COLOR_BGR2BGRA)
 
 
 def blend(under: np.ndarray, over: np.ndarray, alpha: np.ndarray) -> None:

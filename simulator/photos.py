@@ -8,9 +8,9 @@ from random import Random
 import numpy as np
 
 from simulator import exposure, props
+from simulator.art import Art
 from simulator.layout import Layout
 from simulator.scene import Renderer, Solid, Viewpoint, project
-from simulator.surfaces import surface
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def aim(rng: Random, corners: np.ndarray, size: tuple[int, int], fill: float, co
 
 def beside(rng: Random, layout: Layout, clearance: float) -> np.ndarray:
     """A random spot at least `clearance` mm outside the layout."""
-    corners = layout.corners(1.3 if layout.kind == "city" else 0)
+    corners = layout.corners(layout.framing.clearance)
     half = np.ptp(corners, axis=0) / 2 + clearance * rng.uniform(1, 2)
     angle = rng.uniform(0, math.tau)
     heading = np.array([math.cos(angle), math.sin(angle)])
@@ -71,15 +71,17 @@ def beside(rng: Random, layout: Layout, clearance: float) -> np.ndarray:
 
 def litter(rng: Random, layout: Layout) -> list[Solid]:
     """A few pens and boxes round a layout."""
-    size = rng.uniform(20, 45) * (0.7 if layout.kind == "shake" else 1)
+    size = rng.uniform(20, 45) * layout.framing.litter
     return [props.clutter(rng, beside(rng, layout, size * 1.4), size) for _ in range(rng.randrange(4))]
 
 
-def photograph(rng: Random, solids: Sequence[Solid], view: Viewpoint, conditions: Conditions, blur: float) -> Photo:
+def photograph(
+    rng: Random, solids: Sequence[Solid], view: Viewpoint, conditions: Conditions, blur: float, art: Art
+) -> Photo:
     """`blur` is the widest blur, in pixels."""
     harsh, renderer = conditions.harsh, Renderer(view, exposure.random_lamp(rng))
     span = max(view.size) / view.scale * rng.uniform(0.8, 1.8)
-    table = renderer.table(surface(rng, harsh > 0.5), span, rng.uniform(0, math.tau), view.target)
+    table = renderer.table(art.table(rng, busy=harsh > 0.5), span, rng.uniform(0, math.tau), view.target)
     picture = renderer.draw(table, solids)
     bulge = rng.uniform(-0.03, 0.06) if rng.random() < 0.3 * harsh else 0
     if bulge:

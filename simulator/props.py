@@ -27,6 +27,17 @@ def pawn_shape(rng: Random) -> np.ndarray:
     return np.column_stack([np.cos(angles), np.sin(angles)]) * radii[:, None]
 
 
+def plump_figure(rng: Random) -> np.ndarray:
+    """The outline, about one unit wide, of a figure with a round head and stubby limbs."""
+    angles = np.linspace(0, math.tau, 40, endpoint=False)
+    radii = np.full(len(angles), rng.uniform(0.2, 0.3))
+    arm, leg, width = rng.uniform(1.1, 1.5), rng.uniform(2.45, 2.75), rng.uniform(0.25, 0.42)
+    for limb in (0, arm, leg, -leg, -arm):
+        away = (angles - limb + math.pi) % math.tau - math.pi
+        radii = np.maximum(radii, rng.uniform(0.46, 0.55) * np.exp(-((away / width) ** 4) / 2))
+    return np.column_stack([np.cos(angles), np.sin(angles)]) * radii[:, None]
+
+
 def hand(rng: Random, tip: Point | np.ndarray, turn: float, size: float = 1) -> list[Solid]:
     """A hand whose fingertips reach `tip`; at `turn` 0 it comes from the south."""
     skin, top = paint.pick(rng, "skin"), rng.uniform(12, 30) * size

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -71,20 +72,21 @@ class Viewpoint:
     bearing: float = 0
     roll: float = 0
 
+    @cached_property
     def rotation(self) -> np.ndarray:
         lean = np.array([math.cos(self.bearing), math.sin(self.bearing), 0]) * self.tilt
         return cv2.Rodrigues(np.array([0, 0, self.roll], float))[0] @ cv2.Rodrigues(lean)[0]
 
     def plane(self, height: float) -> np.ndarray:
         """The homography from the level plane at `height` to pixels."""
-        turn, focal = self.rotation(), self.scale * self.distance
+        turn, focal = self.rotation, self.scale * self.distance
         origin = turn @ (-self.target[0], -self.target[1], -height) + (0, 0, self.distance)
         lens = np.array([(focal, 0, self.size[0] / 2), (0, focal, self.size[1] / 2), (0, 0, 1)])
         return lens @ np.column_stack([turn[:, 0], turn[:, 1], origin])
 
     def foot(self) -> np.ndarray:
         """The place on the table straight under the camera."""
-        return np.array(self.target) - self.distance * self.rotation()[2, :2]
+        return np.array(self.target) - self.distance * self.rotation[2, :2]
 
 
 @dataclass(frozen=True)

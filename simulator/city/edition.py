@@ -7,29 +7,35 @@ from random import Random
 import cv2
 import numpy as np
 
-from simulator import paint
+from simulator import paint, photos
 from simulator.art import Art
-from simulator.layout import Layout
+from simulator.city import deals
+from simulator.city.detailed_print import DetailedPrint
+from simulator.city.simple_print import CELL_PX, TILE_PX, SimplePrint
+from simulator.layout import Framing, Layout
 from simulator.scene import Point, Solid, slab
 
 USUAL_COLOURS = {"H": "red", "S": "blue", "F": "black", "P": "green", "R": "grey"}
 _OTHER_COLOURS = ["red", "blue", "green", "black", "white", "orange", "yellow", "purple", "teal"]
-_GOAL_LETTERS = {"road": "R", "park": "P", "factory": "F", "shop": "S", "home": "H"}
-_TILE_PX, _CELL_PX, _BOARD_TOP = 64, 56, 1.5
 CUBE = 8.0
 CELL = 22.0
+_DROP_FRAMING = Framing(fill=(0.12, 0.5), blur=0.04, hand=0.5, litter=0.7)
+_CITY_FRAMING = Framing(fill=(0.6, 0.98), blur=0.028, hand=0.6, margin=1.1, clearance=1.3)
 
 
 class CityEdition:
-    """`plastic` editions have glossy blank pieces in colours other than the rulebook's."""
+    """`plastic` editions have glossy blank pieces in colours other than the rulebook's.
 
-    def __init__(self, seed: int, art: Art | None = None, plastic: bool = False) -> None:
+    `detailed` ones are covered in pictures, as published games are.
+    """
+
+    def __init__(self, seed: int, art: Art | None = None, plastic: bool = False, detailed: bool = False) -> None:
         rng = Random(f"city {seed}")
-        self._seed, self._art, self.plastic = seed, art or Art(), plastic
+        self._seed, self.art, self.plastic = seed, art or Art(), plastic
         names = rng.sample(_OTHER_COLOURS, 5) if plastic else list(USUAL_COLOURS.values())
         self.colour_names = dict(zip(USUAL_COLOURS, names, strict=True))
         self._colours = {x: paint.pick(rng, name) for x, name in self.colour_names.items()}
-        self._typeface = rng.randrange(10**6)
+        self._print = (DetailedPrint if detailed else SimplePrint)(seed, self.art, self._colours, rng.randrange(10**6))
         self._body = paint.pick(rng, rng.choice(["black", "black", "black", "white"]))
         self._sticker = rng.uniform(0.72, 0.95) if plastic and rng.random() < 0.6 else 1
         self._cube_round = rng.uniform(0, 0.3 if plastic else 0.12)
@@ -42,6 +48,7 @@ class CityEdition:
         self._margin = CELL * rng.uniform(0.25, 1.3)
         self._bonus_on_board = rng.random() < 0.75
         self._faces: dict[str, list[np.ndarray]] = {}
+        self._boards: dict[bool, tuple[np.ndarray, int]] = {}
 
     def _rng(self, part: str) -> Random:
         return Random(f"{self._seed} {part}")
@@ -60,7 +67,7 @@ class CityEdition:
             rim = paint.mix(colour, bevel.choice([paint.BLACK] * 3 + [paint.WHITE]), 0.3)
             cv2.rectangle(face, (0, 0), (47, 47), rim, bevel.randint(1, 5))
         if self.plastic and rng.random() < 0.06:
-            scrawl = self._art.text(rng.choice(["Qi", "gan", "&", "Mx"]), rng.randrange(999))
+            scrawl = self.art.text(rng.choice(["Qi", "gan", "&", "Mx"]), rng.randrange(999))
             paint.stamp(face, paint.inked(scrawl, paint.pick(rng, "any")), 0.5, 0.5, 0.45, 0.6)
         if sheen is not None and rng.random() < (
             0.25 if self.plastic else 0.04
@@ -81,7 +88,7 @@ class CityEdition:
         """Cubes as the shaker leaves them; "." is a missing cube."""
         gap = self._cube_gap * rng.uniform(0.7, 1.3)
         pitch = CUBE * (1 + gap), CUBE * (1 + gap * rng.uniform(0.7, 1.3))
-        layout = Layout("shake", (3, 3), origin, pitch, CUBE)
+        layout = Layout("shake", (3, 3), origin, pitch, CUBE, _DROP_FRAMING)
         if self.plastic and "." not in "".join(rows):
             core = layout.corners(-0.15)
             layout.solids.append(Solid(core, CUBE * 0.8, self._body if self._sticker < 1 else paint.BLACK, layer=0))
@@ -96,42 +103,11 @@ class CityEdition:
         return layout
 
     def _tile_faces(self, letter: str) -> list[np.ndarray]:
-        if letter not in self._faces:
-            count = self._rng("variants").choice([1, 1, 2, 3])
-            self._faces[letter] = [self._tile_face(letter, n) for n in range(count)]
-        return self._faces[letter]
-
-    def _tile_face(self, letter: str, variant: int) -> np.ndarray:
-        style, rng = self._rng("tiles"), self._rng(f"{letter} {variant}")
-        colour = self._colours[letter]
         if self.plastic:
-            return paint.sheet(_TILE_PX, _TILE_PX, colour)
-        colour = paint.mix(colour, paint.WHITE, style.choice([0, 0, 0, 0.1, 0.22]))
-        face = paint.sheet(_TILE_PX, _TILE_PX, colour)
-        inset, frame, size = style.uniform(0.04, 0.16), style.random(), style.uniform(0.4, 0.82)
-        tone, share = style.choice([paint.WHITE, paint.BLACK]), style.uniform(0.15, 0.7)
-        inner = (inset, inset, 1 - inset, 1 - inset)
-        if frame < 0.25:
-            paint.box(face, inner, paint.mix(colour, paint.WHITE, share * 0.85))
-        elif frame < 0.55:
-            face[:] = paint.mix(colour, tone, share)
-            paint.box(face, (inset / 2, inset / 2, 1 - inset / 2, 1 - inset / 2), colour)
-        elif frame < 0.62:
-            paint.disc(face, 0.5, 0.5, 0.5 - inset, paint.mix(colour, paint.WHITE, share))
-        outline_art, grain = style.random() < 0.25, style.uniform(0, 0.08)
-        if letter == "R" and style.random() < 0.8:
-            _road_markings(self._rng("road"), face, colour)
-        else:
-            sprite = self._art.drawing(rng, letter)
-            faint = style.random() < 0.4 and rng.random() < 0.7
-            if outline_art:
-                grey = cv2.cvtColor(sprite, cv2.COLOR_BGRA2GRAY) * (sprite[..., 3] > 127)
-                lines = cv2.dilate(cv2.Canny(np.pad(grey, 3), 60, 160), np.ones((3, 3), np.uint8))
-                sprite = paint.inked(lines, paint.mix(colour, paint.WHITE, rng.uniform(0.4, 1)))
-            if faint:  # a drawing that barely stands out from its tile
-                sprite = cv2.multiply(sprite, np.array([1, 1, 1, rng.uniform(0.22, 0.7)]))
-            paint.stamp(face, sprite, rng.gauss(0.5, 0.02), rng.gauss(0.5, 0.02), size, 0.85)
-        return paint.mottled(rng, face, grain, 14)
+            return [paint.sheet(TILE_PX, TILE_PX, self._colours[letter])] * self._print.variants
+        if letter not in self._faces:
+            self._faces[letter] = [self._print.tile(letter, n) for n in range(self._print.variants)]
+        return self._faces[letter]
 
     def tile(self, rng: Random, letter: str, centre: Point | np.ndarray, turn: float) -> Solid:
         face, size = rng.choice(self._tile_faces(letter)), self._tile_size
@@ -141,7 +117,15 @@ class CityEdition:
         return slab(face, centre, (size, size), self._thickness, turn, radius, self._tile_edge)
 
     def _board(self, beach: bool, origin: Point) -> Solid:
-        rng, px = self._rng("board"), _CELL_PX
+        if beach not in self._boards:
+            self._boards[beach] = self._board_face(beach)
+        face, before = self._boards[beach]
+        centre = np.array(origin) + (len(face) / 2 - before) / CELL_PX * CELL - CELL / 2
+        return slab(face, centre, (len(face) / CELL_PX * CELL,) * 2, 0.4, layer=0)
+
+    def _board_face(self, beach: bool) -> tuple[np.ndarray, int]:
+        """The printed board, and the width in pixels of its north and west margins."""
+        rng, px = self._rng("board"), CELL_PX
         after = round(px * (0.12 if self.plastic else self._margin / CELL))
         wide = self._bonus_on_board and not self.plastic
         before = round(px * (self._bonus_depth / CELL + 0.2)) if wide else after
@@ -153,61 +137,16 @@ class CityEdition:
             if beach:
                 for start, colour in ((side - after, sand), (side - after // 2, sea)):
                     face[start:], face[:, start:] = colour, colour
-            face[before:-after, before:-after] = self._cells(rng)
+            self._print.decorate_margin(rng, face)
+            face[before:-after, before:-after] = self._print.cells(rng)
             face = paint.mottled(rng, face, rng.uniform(0, 0.07), rng.choice([25, 60, 140]))
-        centre = np.array(origin) + (side / 2 - before) / px * CELL - CELL / 2
-        return slab(face, centre, (side / px * CELL,) * 2, 0.4, layer=0)
-
-    def _cells(self, rng: Random) -> np.ndarray:
-        zones = [paint.pick(rng, name) for name in ("lawn", "brown", "grey")]
-        if rng.random() < 0.3:  # the hard case: bare ground in the very colour of a park or road
-            zones[0] = paint.mix(zones[0], self._colours["P"], rng.uniform(0.4, 1))
-            zones[2] = paint.mix(zones[2], self._colours["R"], rng.uniform(0.4, 1))
-        ink, strength = rng.choice([paint.WHITE, paint.BLACK]), rng.uniform(0.15, 0.8)
-        line, numbered, tufts = rng.choice([1, 1, 2, 2, 3, 4]), rng.random() < 0.55, rng.choice([0, 0, 0, 0, 4, 12])
-        x, y, size = rng.choice([(0.5, 0.5, 0.35), (0.82, 0.8, 0.18), (0.2, 0.22, 0.22)])
-        rings, picture = rng.random() < 0.97, paint.sheet(6 * _CELL_PX, 6 * _CELL_PX, ink)
-        numerals = [self._art.text(str(n), self._typeface) for n in (1, 2, 3)]
-        for row, column in np.ndindex(6, 6):
-            zone = min(row, column, 5 - row, 5 - column) if rings else rng.randrange(3)
-            ground = paint.mix(zones[zone], paint.pick(rng, "any"), rng.uniform(0, 0.05))
-            cell = paint.sheet(_CELL_PX, _CELL_PX, ground)
-            for _ in range(tufts):
-                tuft = paint.mix(ground, rng.choice([paint.WHITE, paint.BLACK]), 0.2)
-                paint.disc(cell, rng.random(), rng.random(), rng.uniform(0.015, 0.06), tuft)
-            if numbered:
-                numeral = paint.inked(numerals[zone], paint.mix(ground, ink, strength))
-                paint.stamp(cell, numeral, x, y, size)
-            cv2.rectangle(cell, (0, 0), (_CELL_PX - 1,) * 2, paint.mix(ground, ink, strength), line)
-            picture[row * _CELL_PX :, column * _CELL_PX :][:_CELL_PX, :_CELL_PX] = cell
-        return picture
+        return face, before
 
     def _bonus_face(self, goals: Sequence[str] | None) -> np.ndarray:
-        """A line tile, lying east to west; no goals means flipped."""
-        rng, tall = self._rng("bonus"), round(_TILE_PX * self._bonus_depth / CELL)
-        front = paint.pick(rng, rng.choice(["yellow", "yellow", "orange", "cream", "any"]))
-        back = paint.pick(rng, rng.choice(["white", "cream", "any"]))
-        colour = front if goals else back
-        ink = paint.BLACK if paint.lightness(colour) > 110 else paint.WHITE
-        face, size = paint.sheet(2 * _TILE_PX, tall, colour), rng.uniform(0.35, 0.6)
-
-        def write(words: str, x: float, height: float) -> None:
-            paint.stamp(face, paint.inked(self._art.text(words, self._typeface), ink), x, 0.5, height)
-
-        if not goals:
-            write("3", 0.5, size)
-        for x, goal in zip((0.25, 0.75), goals or (), strict=False):
-            if goal == "full":
-                write("6", x, size)
-                continue
-            write("4", x - 0.13, size * 0.7)
-            if goal == "mixed":
-                four = [self._tile_faces(letter)[0] for letter in "HSPF"]
-                icon = np.vstack([np.hstack(four[:2]), np.hstack(four[2:])])
-            else:
-                icon = self._tile_faces(_GOAL_LETTERS[goal])[0]
-            paint.stamp(face, cv2.cvtColor(icon, cv2.COLOR_BGR2BGRA), x + 0.07, 0.5, size + 0.1, 0.25)
-        return face
+        name = " ".join(goals or ["flipped"])
+        if name not in self._faces:
+            self._faces[name] = [self._print.bonus_tile(goals, round(TILE_PX * self._bonus_depth / CELL))]
+        return self._faces[name][0]
 
     def city(
         self,
@@ -221,7 +160,7 @@ class CityEdition:
 
         With an equal `rng`, a tile lies the same way whatever else is on the board.
         """
-        layout = Layout("city", (6, 6), origin, (CELL, CELL), self._thickness / 2)
+        layout = Layout("city", (6, 6), origin, (CELL, CELL), self._thickness / 2, _CITY_FRAMING)
         layout.solids.append(self._board(beach, origin))
         care, hands = rng.uniform(0.3, 1) * (0.2 if self.plastic else 1), rng.random()
         slack = care * (CELL - self._tile_size + 1.2) / 2
@@ -243,19 +182,28 @@ class CityEdition:
                 place = (line + k, -1) if west else (-1, line + k)
                 layout.looks[place] = goals[k] if goals else "flipped"
         if bonus and self._rng("corner").random() < 0.5:
-            size, face = (self._bonus_depth,) * 2, self._bonus_face(["mixed", "mixed"])[:, _TILE_PX:]
+            size, face = (self._bonus_depth,) * 2, self._bonus_face(["mixed", "mixed"])[:, TILE_PX:]
             layout.solids.append(slab(face, layout.node(out, out), size, self._thickness))
         return layout
 
+    def random_layout(self, rng: Random, subject: str) -> Layout:
+        """A random drop, or a random city."""
+        if subject == "shake":
+            return self.drop(rng, deals.random_drop(rng), glare=True)
+        if self.plastic:
+            return self.city(rng, deals.random_city(rng, empty=0))
+        bonus = deals.random_bonus(rng) if rng.random() < 0.8 else []
+        return self.city(rng, deals.random_city(rng), bonus, beach=rng.random() < 0.4)
 
-def _road_markings(rng: Random, face: np.ndarray, colour: paint.Colour) -> None:
-    ways = rng.choice([(False,), (False, True), (False, True)])
-    half, tarmac = rng.uniform(0.14, 0.3), paint.mix(colour, paint.BLACK, rng.choice([0, 0.15, 0.35]))
-    line = rng.choice([paint.WHITE, paint.WHITE, paint.pick(rng, "yellow")])
-    dashes, width = rng.randint(2, 6), rng.uniform(0.012, 0.035)
-    strokes = [((0.0, 0.5 - half, 1.0, 0.5 + half), tarmac)]
-    for n in range(dashes):
-        strokes.append((((n + 0.2) / dashes, 0.5 - width, (n + 0.8) / dashes, 0.5 + width), line))
-    for (a, b, c, d), ink in strokes:
-        for upright in ways:
-            paint.box(face, (b, a, d, c) if upright else (a, b, c, d), ink)
+    def strays(self, rng: Random, layout: Layout) -> tuple[list[Solid], list[np.ndarray]]:
+        """Spare tiles and cubes round a layout, and where those lie that are of the layout's own sort."""
+        solids, alike = [], []
+        for _ in range(rng.randrange(3)):
+            letter, turn = rng.choice("HSFPR"), rng.uniform(0, 7)
+            if rng.random() < 0.5:
+                solids.append(self.tile(rng, letter, photos.beside(rng, layout, CELL), turn))
+            else:
+                spot = photos.beside(rng, layout, 1.5 * CUBE)
+                solids.append(self.cube(rng, letter, spot, turn))
+                alike += [spot] if layout.subject == "shake" else []
+        return solids, alike

@@ -1,0 +1,6 @@
+"""Shake That City, for the simulator."""
+
+from simulator.city.edition import CityEdition
+from simulator.games import Simulation
+
+GAME = Simulation(("shake", "city"), CityEdition)
