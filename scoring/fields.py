@@ -89,12 +89,16 @@ def flag(value: object, field: str) -> bool:
     return value
 
 
-def text(value: object, field: str) -> str:
-    """Text with plain spacing, and full-width letters made ordinary."""
+def spaced_text(value: object, field: str) -> str:
+    """Text with full-width letters made ordinary, and its spacing as it was typed."""
     if not isinstance(value, str) or len(value) > LONGEST_TEXT:
         raise wrong(field, Phrase("text of at most {most} characters", most=LONGEST_TEXT), value)
-    plain = unicodedata.normalize("NFKC", value).translate(dict.fromkeys(map(ord, "\ufeff\u200b")))
-    return " ".join(plain.split())
+    return unicodedata.normalize("NFKC", value).replace("\ufeff", "").replace("\u200b", "")
+
+
+def text(value: object, field: str) -> str:
+    """As `spaced_text`, with single spaces."""
+    return " ".join(spaced_text(value, field).split())
 
 
 def choice(value: object, field: str, options: Sequence[str]) -> str:
@@ -116,6 +120,12 @@ def place(value: object, field: str, least: int, most: int) -> Place:
 def any_place(value: object, field: str) -> Place:
     """A place on a table with no border, so perhaps a negative one."""
     return place(value, field, -_FARTHEST, _FARTHEST)
+
+
+def filled_extent(cells: Sequence[Sequence[str]]) -> tuple[int, int]:
+    """How many rows and columns it takes, from the first, to hold every cell that is not blank."""
+    filled = [(r, c) for r, row in enumerate(cells) for c, cell in enumerate(row) if cell]
+    return max((r + 1 for r, _ in filled), default=0), max((c + 1 for _, c in filled), default=0)
 
 
 def letter_grid(value: object, field: str, side: int, letters: str) -> tuple[str, ...]:

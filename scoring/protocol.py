@@ -48,10 +48,17 @@ class GameRules(Protocol[S]):
     settings_type: type[S]
     letters: str  # every character that its rows are written with
     piece_pattern: str  # a regular expression for one place of a typed row, in capitals
+    words: dict[str, str]  # what people type for a piece in place of its letters, in lower case
     stand_ins: dict[str, Phrase]  # by name: what to say beside a score that rests on it
 
     def subject_of(self, rows: Sequence[str]) -> str:
         """Which of `subjects` these rows, which have no spaces, look like."""
+
+    def is_whole(self, rows: Sequence[Sequence[str]]) -> bool:
+        """Whether these typed rows are enough for a position, so that what follows a blank line is another."""
+
+    def without_padding(self, cells: list[list[str]]) -> list[list[str]]:
+        """A spreadsheet's cells, less the blank ones that it saves beyond the grid."""
 
     def position(self, question: Json, settings: S) -> Answer:
         """The question's position in clean notation, with every place where the question has it."""

@@ -20,14 +20,18 @@ def game_of(subject: str) -> GameRules:
     return _GAME_OF_SUBJECT[subject]
 
 
+def likeliest_game(text: str) -> GameRules:
+    """The game whose rows are written with most of these characters."""
+    return max(GAMES.values(), key=lambda game: sum(map(text.count, game.letters)))
+
+
 def subject_of(question: Json) -> str:
     """The stated kind, or else the one that the rows look most like."""
     if question.get("kind") is not None:
         return fields.choice(question["kind"], "kind", SUBJECTS)
     typed = fields.listed(question.get("rows"), "rows", 1, fields.MOST_ROWS)
     rows = [fields.text(row, f"rows[{n}]").upper().replace(" ", "") for n, row in enumerate(typed)]
-    likeliest = max(GAMES.values(), key=lambda game: sum(letter in game.letters for letter in "".join(rows)))
-    return likeliest.subject_of(rows)
+    return likeliest_game("".join(rows)).subject_of(rows)
 
 
 def _opened(question: object) -> tuple[GameRules, Json]:

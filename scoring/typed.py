@@ -1,71 +1,40 @@
-"""Positions as people and programs really type them: JSON Lines, one pretty-printed object, or a bare grid."""
+"""Positions as people and programs really type them: JSON Lines, pretty-printed JSON, or bare grids."""
 
-import codecs
 import io
 import itertools
 import json
-import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from scoring.city.pieces import SIZE
+from scoring import grids
 from scoring.errors import BadInput
 
 LONGEST = 100_000  # characters in a line, or in a form of several lines
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_TOKEN = r"(?:[A-Z](?:\d{1,2}|[-–—−])?|M[RB])\*?|[.#*]"
+_INVISIBLE = "\ufeff\u200b\x1a\n"  # at the ends of a line: marks from joined files, and DOS's end of file
+_CURLED_QUOTES = str.maketrans("“”", '""')
 Typed = Any | BadInput  # what a line or form holds, or why it holds nothing
 
 
-def _encoding(start: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if start.startswith(mark):
-            return encoding
-    return {0: "utf-16-be", 1: "utf-16-le"}.get(start.find(0), "utf-8")
-
-
-def _lines(stream: io.BufferedReader) -> Iterator[str]:
-    """The lines that are not blank, each as soon as it ends. One past the limit comes cut short."""
-    text = io.TextIOWrapper(stream, _encoding(stream.peek(4)[:4]), errors="replace")
+def _lines(text: io.TextIOWrapper) -> Iterator[str]:
+    """Each line as soon as it ends. One past the limit comes cut short."""
     while line := text.readline(LONGEST + 1):
-        if len(line.rstrip("\n")) > LONGEST:
-            yield line
-            while line and not line.endswith("\n"):
-                line = text.readline(LONGEST)
-        elif (line := line.strip("\ufeff\u200b\x1a\n")).strip():
-            yield line
+        if len(line.rstrip("\n")) <= LONGEST:
+            yield line.strip(_INVISIBLE)
+            continue
+        yield line
+        while line and not line.endswith("\n"):
+            line = text.readline(LONGEST)
 
 
-def _without_padding(parts: list[str], blank: str) -> list[str]:
-    """A spreadsheet also saves the blank cells and rows that once held something. Past a city's size, they go."""
-    kept = max((n for n, part in enumerate(parts, 1) if part.strip(blank)), default=0)
-    return parts[: max(kept, SIZE)]
+def _wrong_encoding(text: str) -> BadInput | None:
+    if "\ufffd" in text or "\0" in text:
+        return BadInput("The text's encoding is neither UTF-8 nor UTF-16. Save it again as UTF-8.")
+    return None
 
 
-def _grid_row(line: str) -> str:
-    """Where commas, semicolons or tabs part the places, as a spreadsheet saves them, a blank one is empty."""
-    line = unicodedata.normalize("NFKC", line).replace('"', "").replace("'", "")
-    cells = [cell.strip() for cell in re.split(r"[,;\t]", line)]
-    if len(cells) == 1 or any(len(cell) > 3 or " " in cell for cell in cells):
-        return " ".join(cells).strip()
-    return " ".join(cell or "." for cell in _without_padding(cells, ""))
-
-
-def _looks_like_grid(line: str) -> bool:
-    """One slip is allowed, so that the error can name its place."""
-    tokens = _grid_row(line).upper().split()
-    letters = "".join(tokens)
-    if line.lstrip()[0] in "{[" or not tokens:
-        return False
-    if len(letters) >= 3 and len(re.sub(r"[HSFPR.]", "", letters)) <= 1:
-        return True
-    return sum(not re.fullmatch(_TOKEN, token) for token in tokens) <= (len(tokens) > 2)
+def _opens_json(line: str) -> bool:
+    return line.lstrip(_INVISIBLE + " \t").startswith(("{", "[", "｛", "［"))
 
 
 def _loads(text: str) -> Any:
@@ -73,12 +42,14 @@ def _loads(text: str) -> Any:
         return json.loads(text)
     except json.JSONDecodeError:
         # Phones and word processors curl quotes and widen punctuation.
-        return json.loads(unicodedata.normalize("NFKC", text).translate(str.maketrans("“”", '""')))
+        return json.loads(unicodedata.normalize("NFKC", text).translate(_CURLED_QUOTES))
 
 
 def _json(text: str) -> Typed:
     if len(text) > LONGEST:
         return BadInput("The line is over the limit of {most} characters.", most=LONGEST)
+    if undecoded := _wrong_encoding(text):
+        return undecoded
     try:
         value = _loads(text)
     except json.JSONDecodeError as error:
@@ -89,27 +60,22 @@ def _json(text: str) -> Typed:
         return BadInput("The JSON is nested too deeply.")
     except ValueError:
         return BadInput("The JSON holds an enormous number.")
-    return {"rows": value} if isinstance(value, list) and value and isinstance(value[0], str) else value
+    is_rows_alone = isinstance(value, list) and value and isinstance(value[0], str)
+    return {"rows": value} if is_rows_alone else value
 
 
-def _unfinished(line: str) -> bool:
+def _is_unfinished_json(line: str) -> bool:
     try:
         _loads(line)
     except json.JSONDecodeError as error:
-        return line.lstrip()[0] in "{[" and error.pos >= len(error.doc.rstrip())
+        return _opens_json(line) and error.pos >= len(error.doc.rstrip())
     except (RecursionError, ValueError):
         pass
     return False
 
 
-def _whole(lines: list[str]) -> Typed:
-    if _looks_like_grid(lines[0]) and not any("{" in line for line in lines):
-        return {"rows": [_grid_row(line) for line in _without_padding(lines, ',;\t" ')]}
-    return _json("\n".join(lines))
-
-
-def _within_limit(lines: Iterable[str]) -> tuple[list[str], bool]:
-    """The first of the lines, and whether they are all."""
+def _gather(lines: Iterable[str]) -> tuple[list[str], bool]:
+    """The first of the lines, up to the limit, and whether they are all."""
     held, size = [], 0
     for line in lines:
         held.append(line)
@@ -118,20 +84,54 @@ def _within_limit(lines: Iterable[str]) -> tuple[list[str], bool]:
     return held, True
 
 
+def _line_by_line(lines: Iterable[str]) -> Iterator[Typed]:
+    return (_json(line) for line in lines if line.strip())
+
+
+def _pretty_json(lines: Iterator[str]) -> Iterator[Typed]:
+    """One object over several lines, or else JSON Lines of which the first is cut short."""
+    held, complete = _gather(lines)
+    whole = _json("\n".join(held))
+    if complete and not (isinstance(whole, BadInput) and any(isinstance(one, dict) for one in _line_by_line(held))):
+        yield whole
+    else:
+        yield from _line_by_line(itertools.chain(held, lines))
+
+
+def _bare_grids(lines: Iterator[str]) -> Iterator[Typed]:
+    held, complete = _gather(lines)
+    if any(line.lstrip().startswith("{") for line in held):
+        yield from _line_by_line(itertools.chain(held, lines))
+    elif not complete:
+        yield BadInput("The grid is over the limit of {most} characters.", most=LONGEST)
+    elif error := _wrong_encoding("".join(held)):
+        yield error
+    else:
+        yield from grids.read(held)
+
+
 def positions(stream: io.BufferedReader) -> Iterator[Typed]:
     """Everything in the stream. A line that stands alone is given before the next is waited for."""
-    lines = _lines(stream)
-    held = list(itertools.islice(lines, 1))
-    if held and len(held[0]) <= LONGEST and ((grid := _looks_like_grid(held[0])) or _unfinished(held[0])):
-        held, complete = _within_limit(itertools.chain(held, lines))
-        if grid and not complete:
-            yield BadInput("The grid is over the limit of {most} characters.", most=LONGEST)
-            return
-        if complete and not isinstance(whole := _whole(held), BadInput):
-            yield whole
-            return
-    for line in itertools.chain(held, lines):
-        yield _json(line)
+    arrived = stream.peek()
+    encoding = json.detect_encoding(arrived)
+    # Only what has already arrived can show that a first line is a title: a program may be waiting for its answer.
+    opening = arrived.decode(encoding, errors="replace").strip().splitlines()
+    grid_follows = not any(map(_opens_json, opening)) and any(
+        grids.is_row(line) or _wrong_encoding(line) for line in opening[1:]
+    )
+    lines = _lines(io.TextIOWrapper(stream, encoding, errors="replace"))
+    for first in lines:
+        if not first.strip(" "):
+            continue
+        rest = itertools.chain([first], lines)
+        if len(first) > LONGEST or (_opens_json(first) and not _is_unfinished_json(first)):
+            yield from _line_by_line(rest)
+        elif _opens_json(first):
+            yield from _pretty_json(rest)
+        elif grid_follows or grids.is_row(first):
+            yield from _bare_grids(rest)
+        else:
+            yield from _line_by_line([first])
 
 
 def all_positions(data: bytes) -> Iterator[Any]:

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import json
+import os
 import re
 import secrets
 import threading
@@ -13,14 +14,19 @@ from pathlib import Path
 
 import numpy as np
 
+from calibration import durable
 from calibration.plan import NORTHS
 from scoring.errors import BadInput, StorageError
+from table.zips import open_member
 from vision import photo
 from vision.reader import Marked
 from vision.reading import Reading
 
 FORMAT = 1
 BUDGET_BYTES = 100_000_000
+_NOTE_BYTES = 4096  # what a photo's note takes up on the disk
+_QUALITY = 92  # of the JPEG: high enough for a kept photo to read as it first did
+_TICK_NS = 2_000_000_000  # the coarsest step in which a file system keeps times
 
 
 @dataclass(frozen=True)
@@ -57,13 +63,17 @@ class Album:
         self._folder, self._budget, self._lock = folder, budget, threading.Lock()
 
     def add(self, picture: np.ndarray, snapshot: Snapshot) -> str:
-        name, jpeg = secrets.token_hex(8), photo.encode(picture, 92, max(picture.shape))
+        """Keeps a picture through a power cut, and returns its name. Raises StorageError."""
+        name, jpeg = secrets.token_hex(8), photo.encode(picture, _QUALITY, max(picture.shape))
         try:
             with self._lock:
-                self._folder.mkdir(parents=True, exist_ok=True)
-                self._make_room(len(jpeg))
-                self._path(name, "jpg").write_bytes(jpeg)
-                self._path(name, "json").write_text(json.dumps(asdict(snapshot)))
+                durable.make_folder(self._folder)
+                kept = self._newest_first()
+                self._make_room(len(jpeg), kept)
+                durable.write(self._path(name, "jpg"), jpeg)
+                if kept:
+                    _date_after(self._path(name, "jpg"), kept[0][1])
+                durable.write(self._path(name, "json"), json.dumps(asdict(snapshot)).encode())
         except OSError as error:
             with contextlib.suppress(OSError):
                 self._remove(name)
@@ -73,6 +83,7 @@ class Album:
         return name
 
     def jpeg(self, name: str) -> bytes:
+        """Raises BadInput once the photo has made way, as `picture` and `snapshot` do."""
         try:
             return self._path(name, "jpg").read_bytes()
         except OSError as error:
@@ -87,22 +98,23 @@ class Album:
         except (OSError, TypeError, ValueError) as error:
             raise _gone() from error
 
-    def report(self, name: str, kind: str, rows: list[str]) -> bytes:
+    def report(self, name: str, subject: str, rows: list[str]) -> bytes:
         """A zip of a folder with the photo and its truth, as practice photos come."""
         snapshot, archive = self.snapshot(name), io.BytesIO()
         truth = {
-            "photo": f"{kind}.jpg",
-            "kind": kind,
+            "photo": f"{subject}.jpg",
+            "kind": subject,
             "use": "real",
             "rows": rows,
             "read": snapshot.rows,
         }
         jpeg = self.jpeg(name)
         if snapshot.north != "top" and not snapshot.goals:  # nothing in the photo says where north is
-            jpeg = photo.encode(np.rot90(self.picture(name), NORTHS.index(snapshot.north)).copy(), 95)
+            jpeg = photo.encode(np.rot90(self.picture(name), NORTHS.index(snapshot.north)).copy(), _QUALITY)
         with zipfile.ZipFile(archive, "w") as folder:
-            folder.writestr(f"misread-{name}/{kind}.jpg", jpeg)
-            folder.writestr(f"misread-{name}/truth.jsonl", json.dumps(truth) + "\n")
+            for file_name, data in ((f"{subject}.jpg", jpeg), ("truth.jsonl", f"{json.dumps(truth)}\n".encode())):
+                with open_member(folder, f"misread-{name}/{file_name}") as member:
+                    member.write(data)
         return archive.getvalue()
 
     def _path(self, name: str, suffix: str) -> Path:
@@ -114,14 +126,24 @@ class Album:
         for suffix in ("jpg", "json"):
             (self._folder / f"{name}.{suffix}").unlink(missing_ok=True)
 
-    def _make_room(self, used: int) -> None:
-        note_size = 4096
-        for path, stat in sorted(
-            ((p, p.stat()) for p in self._folder.glob("*.jpg")), key=lambda pair: -pair[1].st_mtime_ns
-        ):
-            used += stat.st_size + note_size
-            if used + note_size > self._budget:
+    def _newest_first(self) -> list[tuple[Path, os.stat_result]]:
+        photos = [(path, path.stat()) for path in self._folder.glob("*.jpg")]
+        return sorted(photos, key=lambda found: found[1].st_mtime_ns, reverse=True)
+
+    def _make_room(self, needed: int, newest_first: list[tuple[Path, os.stat_result]]) -> None:
+        for unfinished in self._folder.glob("*.part"):
+            unfinished.unlink()
+        used = needed + _NOTE_BYTES
+        for path, stat in newest_first:
+            used += stat.st_size + _NOTE_BYTES
+            if used > self._budget:
                 self._remove(path.stem)
+
+
+def _date_after(path: Path, newest: os.stat_result) -> None:
+    """The files' times are their order, so a new photo must come last even when the clock has gone back."""
+    if path.stat().st_mtime_ns <= newest.st_mtime_ns:
+        os.utime(path, ns=(newest.st_mtime_ns + _TICK_NS,) * 2)
 
 
 def _gone() -> BadInput:

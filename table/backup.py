@@ -1,23 +1,28 @@
-"""Moves games, profile and settings to another machine as one zip file."""
+"""Moves games, profile and settings to another machine as one zip file. Both ways are safe on a running server."""
 
 import json
+import lzma
 import shutil
-import sqlite3
 import tempfile
 import zipfile
 import zlib
-from contextlib import closing
-from datetime import datetime
+from datetime import date
 from pathlib import Path
 
-from calibration.database import Database
+from calibration import durable
+from calibration.database import Damaged, Database
 from calibration.profile import FOLDER_NAME, Profile
 from scoring.errors import StorageError
 from table.games import Games
+from table.zips import open_member
 
 FORMAT = 1
 MOST_BYTES = 2_000_000_000
 _MANIFEST = "backup.json"
+_LONGEST_MANIFEST = 10_000  # bytes
+_ENCRYPTED = 0x1  # among a zip member's flags
+_BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError)
+_BROKEN_CONTENTS = (LookupError, RecursionError, TypeError, ValueError, Damaged)
 
 
 def _databases(home: Path) -> dict[str, Database]:
@@ -26,56 +31,77 @@ def _databases(home: Path) -> dict[str, Database]:
 
 
 def backup(home: Path, target: Path) -> None:
-    """Safe while a game is being played. Never replaces an existing file."""
-    if target.exists():
-        raise StorageError("{path} already exists. Choose another name.", path=str(target))
+    """Writes the whole backup or nothing, and never replaces an existing file. Raises StorageError."""
     try:
+        if target.exists():
+            raise StorageError("{path} already exists. Choose another name.", path=str(target))
         with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
             copy, archive = Path(scratch, "copy"), Path(scratch, "archive")
-            with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as zipped:
-                zipped.writestr(_MANIFEST, json.dumps({"format": FORMAT}))
+            with zipfile.ZipFile(archive, "w") as zipped:
+                with open_member(zipped, _MANIFEST) as member:
+                    member.write(json.dumps({"format": FORMAT}).encode())
                 for name, database in _databases(home).items():
-                    database.check()
-                    with database.reading() as db, closing(sqlite3.connect(copy)) as duplicate:
-                        db.backup(duplicate)
-                    zipped.write(copy, name)
+                    database.copy_to(copy)
+                    with copy.open("rb") as stream, open_member(zipped, name) as member:
+                        shutil.copyfileobj(stream, member)
                     copy.unlink()
-            archive.replace(target)
+            durable.move(archive, target)
     except OSError as error:
         raise StorageError("Cannot write {path}: {cause}.", path=str(target), cause=error.strerror) from error
 
 
-def _unpack(source: Path, folder: Path) -> None:
+def _unpack(source: Path, called: str, folder: Path) -> None:
+    """Unpacks and checks a backup."""
     try:
         with zipfile.ZipFile(source) as zipped:
+            if any(member.flag_bits & _ENCRYPTED for member in zipped.infolist()):
+                raise StorageError(
+                    "{path} is encrypted with a password. Give the backup as tablescore made it.", path=called
+                )
             if sum(member.file_size for member in zipped.infolist()) > MOST_BYTES:
-                raise StorageError("{path} unpacks to more than the limit of 2 GB.", path=str(source))
-            if json.loads(zipped.read(_MANIFEST))["format"] > FORMAT:
-                raise StorageError("{path} comes from a newer tablescore. Upgrade to restore it.", path=str(source))
-            for name in _databases(folder):
+                raise StorageError("{path} unpacks to more than the limit of 2 GB.", path=called)
+            with zipped.open(_MANIFEST) as manifest:
+                if json.loads(manifest.read(_LONGEST_MANIFEST))["format"] > FORMAT:
+                    raise StorageError("{path} comes from a newer tablescore. Upgrade to restore it.", path=called)
+            for name, database in _databases(folder).items():
                 zipped.extract(name, folder)
-    except (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError) as error:
-        raise StorageError("{path} is not a whole tablescore backup.", path=str(source)) from error
-    for database in _databases(folder).values():
-        database.check()
+                database.check()
+    except _BROKEN_ZIP + _BROKEN_CONTENTS as error:
+        raise StorageError("{path} is not a whole tablescore backup.", path=called) from error
 
 
-def restore(home: Path, source: Path) -> Path | None:
-    """Checks the backup first. What was in `home` is set aside, in the folder that is returned."""
+def _set_aside(database: Database, folder: Path) -> None:
+    """A sound file is copied, as a server may have it open. One that cannot be opened is moved, with its journal."""
     try:
-        home.mkdir(parents=True, exist_ok=True)
+        database.check()
+    except StorageError:
+        for path in (database.path, Path(f"{database.path}-journal")):
+            if path.exists():
+                path.replace(folder / path.name)
+    else:
+        database.copy_to(folder / database.path.name)
+
+
+def restore(home: Path, source: Path, name: str | None = None) -> Path | None:
+    """Checks the backup first. What was in `home` is set aside, in the folder that is returned.
+
+    Raises StorageError, which calls the backup `name` if one is given.
+    """
+    try:
+        durable.make_folder(home)
         with tempfile.TemporaryDirectory(dir=home) as scratch:
-            _unpack(source, Path(scratch))
-            names, aside = list(_databases(home)), None
-            if old := [name + tail for name in names for tail in ("", "-journal") if (home / (name + tail)).exists()]:
-                aside = Path(tempfile.mkdtemp(prefix=f"before-restore-{datetime.now():%Y%m%d}-", dir=home))
-                for name in old:
-                    shutil.move(home / name, aside / Path(name).name)
-            for name in names:
-                (home / name).parent.mkdir(exist_ok=True)
-                Path(scratch, name).replace(home / name)
+            databases, aside = _databases(home), None
+            _unpack(source, name or str(source), Path(scratch))
+            if present := [database for database in databases.values() if database.path.exists()]:
+                aside = Path(tempfile.mkdtemp(prefix=f"before-restore-{date.today():%Y%m%d}-", dir=home))
+                for database in present:
+                    _set_aside(database, aside)
+                durable.sync_folder(aside)
+                durable.sync_folder(home)
+            for member, database in databases.items():
+                database.overwrite_from(Path(scratch, member))
     except OSError as error:
         raise StorageError(
-            "Cannot restore: {cause} ({path}).", path=str(error.filename or home), cause=error.strerror
+            "Cannot restore: {cause} ({path}).", path=str(error.filename or home), cause=error.strerror or str(error)
         ) from error
     return aside

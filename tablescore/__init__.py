@@ -13,6 +13,9 @@ def __getattr__(name: str) -> Any:
     # Imported late, so that `python -m tablescore` can first put the working directory out of the way.
     if name not in __all__:
         raise AttributeError(f"module 'tablescore' has no attribute {name!r}")
+    from tablescore.clash import require_our_own
+
+    require_our_own("scoring", "calibration")
     from tablescore import api
 
     return getattr(api, name)

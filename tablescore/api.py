@@ -4,35 +4,44 @@
 """
 
 import os
+import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from calibration.profile import Profile
 from scoring import questions
 from scoring.errors import BadInput, IllegalMove, TablescoreError
-from tablescore.home import open_profile
+from tablescore.clash import require_our_own
+from tablescore.home import open_profile, profile_warning
 
 __all__ = ["BadInput", "IllegalMove", "TablescoreError", "hint", "moves", "play", "read", "score", "teach"]
 Location = str | os.PathLike[str]
 
 
+def _existing(profile: Location | None) -> Profile:
+    if warning := profile_warning(profile):
+        warnings.warn(warning, stacklevel=3)
+    return open_profile(profile)
+
+
 def score(position: Mapping[str, Any], *, profile: Location | None = None) -> dict[str, Any]:
-    """The points if the game ended now, and why. Raises BadInput."""
-    return questions.score(position, open_profile(profile).settings)
+    """The points if the game ended now, and why; for a table, of each of its boards. Raises BadInput."""
+    return questions.score(position, _existing(profile).settings)
 
 
 def moves(question: Mapping[str, Any], *, profile: Location | None = None) -> dict[str, Any]:
     """Every legal move for a position with its `shake` or `card`. Raises BadInput."""
-    return questions.moves(question, open_profile(profile).settings)
+    return questions.moves(question, _existing(profile).settings)
 
 
 def play(question: Mapping[str, Any], *, profile: Location | None = None) -> dict[str, Any]:
     """The position after the question's `move`. Raises BadInput, or IllegalMove naming the rule."""
-    return questions.play(question, open_profile(profile).settings)
+    return questions.play(question, _existing(profile).settings)
 
 
 def hint(question: Mapping[str, Any], *, profile: Location | None = None) -> dict[str, Any]:
     """Up to three moves, best first. The same question gets the same answer. Raises BadInput."""
-    return questions.hint(question, open_profile(profile).settings)
+    return questions.hint(question, _existing(profile).settings)
 
 
 def read(
@@ -40,17 +49,23 @@ def read(
     kind: str | None = None,
     *,
     north: str | None = None,
-    among: Sequence[Sequence[str]] | None = None,
+    among: Sequence[Mapping[str, Any] | Sequence[str]] | None = None,
     profile: Location | None = None,
 ) -> dict[str, Any]:
-    """What a photo file shows; with `among`, which of those positions' rows.
+    """What a photo file shows; with `among`, which of those positions, each given whole or as its rows.
+
+    `kind` is one of a reading's, or "table" for everything in the photo; by default it is worked out.
 
     Raises TablescoreError, saying what to do differently.
     """
+    require_our_own("vision")
     from vision.photo import load
     from vision.reader import Reader
 
-    return Reader(open_profile(profile)).read(load(photo), kind, north, among=among).to_json()
+    candidates: list[Any] | None = None
+    if among is not None:
+        candidates = [position.get("rows") if isinstance(position, Mapping) else position for position in among]
+    return Reader(_existing(profile)).answer(load(photo), kind, north, among=candidates)
 
 
 def teach(
@@ -60,6 +75,7 @@ def teach(
 
     Raises TablescoreError if they contradict each other or the other lessons.
     """
+    require_our_own("vision")
     from vision.photo import load
     from vision.reader import Reader
 

@@ -10,59 +10,49 @@ from pathlib import Path
 from typing import Any
 
 from calibration.plan import NORTHS
-from scoring.city.pieces import SIDES
 from scoring.errors import TablescoreError
-from scoring.questions import KINDS
+from scoring.questions import SUBJECTS, TABLE
 from tablescore import __version__
 from tablescore.commands.output import report_error
+from tablescore.display import GAMES
+from tablescore.home import profile_warning
 
-_BOARD = '"rows": ["H.RP..", "..RFF.", ".SRS..", "......", "...HP.", "......"]'
-_RING = '"rows": ["R1 R2 R3", "B4 . R5", "B1 R6 B2"]'
-# Each command's function in `tablescore.commands`, what it does, and an example.
+_INTERRUPTED = 130  # the shell's status for Ctrl+C
+_STANDARD_OUTPUT = 1
+_HIGHEST_PORT = 65535
+# Each command's function in `tablescore.commands`, and what it does.
 COMMANDS = {
-    "serve": ("serve.run", "serve the page to every phone on the network", "tablescore serve --demo"),
-    "score": ("rules.run", "count the points of positions or photos", f"echo '{{{_BOARD}}}' | tablescore score"),
-    "moves": (
-        "rules.run",
-        "list every legal move",
-        f"""echo '{{{_BOARD}, "shake": ["HSP", "RRF", "HHS"]}}' | tablescore moves""",
-    ),
-    "play": (
-        "rules.run",
-        "make a move and print the next position",
-        f"""echo '{{{_RING}, "card": "R4", "move": {{"place": [0, -1], "push": "E"}}}}' | tablescore play""",
-    ),
-    "hint": (
-        "rules.run",
-        "suggest the best moves",
-        f"""echo '{{{_RING}, "card": "R4", "deck": ["R1", "B3"]}}' | tablescore hint""",
-    ),
-    "read": (
-        "photos.read",
-        "read photos of a drop, a city or a pier",
-        "tablescore read city board.jpg --overlay checked",
-    ),
-    "teach": (
-        "photos.teach",
-        "learn your pieces from a photo and its true position",
-        "tablescore teach city board.jpg --truth board.txt",
-    ),
-    "lessons": ("stored.lessons", "list what has been taught", "tablescore lessons"),
-    "forget": ("stored.forget", "take a lesson back", "tablescore forget 1"),
-    "backup": ("stored.backup", "save games, profile and settings in one file", "tablescore backup tablescore.zip"),
-    "restore": (
-        "stored.restore",
-        "bring a backup in, setting the present data aside",
-        "tablescore restore tablescore.zip",
-    ),
-    "clear-pin": ("stored.clear_pin", "remove a forgotten PIN", "tablescore clear-pin"),
-    "doctor": ("doctor.run", "check camera, pins, versions, data directory and port", "tablescore doctor"),
+    "serve": ("serve.run", "serve the page to every phone on the network"),
+    "score": ("rules.run", "count the points of positions or photos"),
+    "moves": ("rules.run", "list every legal move"),
+    "play": ("rules.run", "make a move and print the next position"),
+    "hint": ("rules.run", "suggest the best moves"),
+    "read": ("photos.read", "read photos of one thing, or of a whole table"),
+    "teach": ("photos.teach", "learn your pieces from a photo and its true position"),
+    "follow": ("follow.run", "follow a filmed game: a video, a folder of photos, or a saved report"),
+    "lessons": ("stored.lessons", "list what has been taught"),
+    "forget": ("stored.forget", "take a lesson back"),
+    "backup": ("stored.backup", "save games, profile and settings in one file"),
+    "restore": ("stored.restore", "bring a backup in, setting the present data aside"),
+    "clear-pin": ("stored.clear_pin", "remove a forgotten PIN"),
+    "doctor": ("doctor.run", "check versions, reading, data, port, camera and pins"),
+}
+EXAMPLES = {
+    "serve": "tablescore serve --demo",
+    **{command: example for game in GAMES.values() for command, example in game.examples.items()},
+    "follow": "tablescore follow game.mp4 --save",
+    "lessons": "tablescore lessons",
+    "forget": "tablescore forget 1",
+    "backup": "tablescore backup tablescore.zip",
+    "restore": "tablescore restore tablescore.zip",
+    "clear-pin": "tablescore clear-pin",
+    "doctor": "tablescore doctor",
 }
 
 
 def _port(text: str) -> int:
-    if not text.isdecimal() or int(text) > 65535:
-        raise argparse.ArgumentTypeError(f"must be a number from 0 to 65535, not {text!r}")
+    if not text.isdecimal() or int(text) > _HIGHEST_PORT:
+        raise argparse.ArgumentTypeError(f"must be a number from 0 to {_HIGHEST_PORT}, not {text!r}")
     return int(text)
 
 
@@ -71,7 +61,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="tablescore",
         description="A camera companion for Shake That City and Pier 1.",
-        epilog="examples:\n" + "\n".join(f"  {example}" for _, _, example in COMMANDS.values()),
+        epilog="examples:\n" + "\n".join(f"  {EXAMPLES[name]}" for name in COMMANDS),
         formatter_class=raw,
     )
     parser.add_argument("--version", action="version", version=f"tablescore {__version__}")
@@ -81,10 +71,10 @@ def _parser() -> argparse.ArgumentParser:
             name,
             help=purpose,
             description=f"{purpose.capitalize()}.",
-            epilog=f"example:\n  {example}",
+            epilog=f"example:\n  {EXAMPLES[name]}",
             formatter_class=raw,
         )
-        for name, (_, purpose, example) in COMMANDS.items()
+        for name, (_, purpose) in COMMANDS.items()
     }
 
     def add(names: str, *flags: str, **options: Any) -> None:
@@ -97,21 +87,29 @@ def _parser() -> argparse.ArgumentParser:
         "files",
         nargs="*",
         metavar="FILE",
-        help="JSON Lines, one JSON object or a bare grid (default: standard input)",
+        help="JSON Lines, one JSON object or bare grids (default: standard input)",
     )
-    add("read teach", "kind", choices=KINDS, type=str.lower)
+    add("read", "kind", choices=(*SUBJECTS, TABLE), type=str.lower)
+    add("teach", "kind", choices=SUBJECTS, type=str.lower)
     add("read", "photos", nargs="+", metavar="PHOTO")
     add("teach", "photo", metavar="PHOTO")
     add("teach", "--truth", required=True, metavar="FILE", help="the true position, as JSON or a bare grid")
     add("forget", "lesson", type=int, help="its number in `tablescore lessons`")
     add("backup restore", "file", type=Path, metavar="FILE")
-    add(f"{rules} read teach lessons", "--json", action="store_true", help="answer each with one line of JSON")
-    add(f"{rules} read teach lessons forget", "--profile", metavar="DIR", help="default: the one in the data directory")
+    add(f"{rules} read teach follow lessons", "--json", action="store_true", help="answer each with one line of JSON")
+    add(
+        f"{rules} read teach follow lessons forget",
+        "--profile",
+        metavar="DIR",
+        help="default: the one in the data directory",
+    )
     add("score read teach", "--north", choices=NORTHS, help="where north is in the photo")
-    add("score", "--side", choices=SIDES, help="a city's side, which a photo does not show")
-    add("score", "--markers", type=int, nargs=4, metavar="SPACE", help="a pier's fish markers, 1st to 4th")
-    add("score", "--points", type=int, help="a pier's points won during play")
-    add("score", "--momo-removed", type=int, metavar="COUNT", help="how many MOMO were found")
+    for game in GAMES.values():
+        for field, options in game.score_flags.items():
+            add("score", "--" + field.replace("_", "-"), **options)
+    add("follow", "source", metavar="VIDEO|FOLDER")
+    add("follow", "--setup", metavar="FILE", help="JSON for what the recording may not show")
+    add("follow", "--save", action="store_true", help="add the game to the history")
     add("read", "--overlay", type=Path, metavar="DIR", help="save each photo here, with its reading drawn on it")
     add("read", "--among", metavar="FILE", help="pick among these positions, or say that none fits")
     add("serve doctor", "--host", default="0.0.0.0", help="the address to listen on (default: all)")
@@ -136,20 +134,37 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def main(arguments: Sequence[str]) -> int:
-    parser = _parser()
-    args = parser.parse_args(arguments or ["--help"])
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # a terminal may lack a file name's characters
+def _run(args: argparse.Namespace) -> int:
+    # `teach` is left out, because that is how a new profile is started.
+    if args.command != "teach" and (warning := profile_warning(getattr(args, "profile", None))):
+        print(f"tablescore: {warning}", file=sys.stderr)
     module, function = COMMANDS[args.command][0].split(".")
     try:
         return int(getattr(importlib.import_module(f"tablescore.commands.{module}"), function)(args))
     except TablescoreError as error:
         report_error(error, getattr(args, "json", False))
         return 1
+    finally:
+        print(end="", flush=True)  # a failure to write shows now, while it can still be reported
+
+
+def main(arguments: Sequence[str]) -> int:
+    """Runs one command, and returns its exit status."""
+    args = _parser().parse_args(arguments or ["--help"])
+    if sys.stdout is None and args.command != "serve":
+        print("tablescore: Standard output is closed, so there is nowhere to answer.", file=sys.stderr)
+        return 1
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a terminal may lack a file name's characters
+    try:
+        return _run(args)
     except KeyboardInterrupt:
-        return 130
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again as it exits
+        return _INTERRUPTED
+    except OSError as error:
+        if not isinstance(error, BrokenPipeError):  # that is only `head` having seen enough
+            cause = error.strerror or error
+            print(f"tablescore: Cannot use {error.filename or 'input or output'}: {cause}.", file=sys.stderr)
+        if sys.stdout is sys.__stdout__:  # or Python tries what is left in its buffer again, as it exits
+            os.dup2(os.open(os.devnull, os.O_WRONLY), _STANDARD_OUTPUT)
         return 1

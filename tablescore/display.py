@@ -1,76 +1,95 @@
 """Positions and answers, drawn in text for people."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 
 from scoring import questions, stand_ins
-from scoring.city.pieces import BUILDINGS
 from scoring.fields import Json
+from scoring.games import parts_in
+from scoring.protocol import SettingsSource
+from tablescore.protocol import GameText, places
 
-_MARK_UNSURE = "Check the places marked ?, as the photo may be misread there."
+GAMES: dict[str, GameText] = parts_in("tablescore")
+_MUST_PASS = "Nothing fits: the player must pass."
 
 
-def grid(kind: str, rows: Sequence[str], marks: Mapping[tuple[int, ...], str] | None = None) -> str:
+def _text_for(data: Json) -> GameText:
+    return GAMES[questions.game_of(data["kind"]).name]
+
+
+def _grid(game: GameText, rows: Sequence[str], unsure: Sequence[Sequence[int]]) -> list[str]:
     """With the row and column numbers that moves and notes use."""
-    cells = [row.split() if kind == "pier" else list(row) for row in rows]
-    width = 5 if kind == "pier" else 3
-    lines = ["    " + "".join(f"{c:<{width}}" for c in range(max(map(len, cells))))]
+    cells, doubted = [game.cells(row) for row in rows], {tuple(place) for place in unsure}
+    lines = ["    " + "".join(str(c).ljust(game.cell_width) for c in range(max(map(len, cells))))]
     for r, row in enumerate(cells):
-        lines.append(f"{r:>2}  " + "".join(f"{x + (marks or {}).get((r, c), ''):<{width}}" for c, x in enumerate(row)))
-    return "\n".join(line.rstrip() for line in lines)
+        marked = (f"{cell}?" if (r, c) in doubted else cell for c, cell in enumerate(row))
+        lines.append(f"{r:>2}  " + "".join(cell.ljust(game.cell_width) for cell in marked))
+    return [line.rstrip() for line in lines]
 
 
-def _places(places: Iterable[Sequence[int]]) -> str:
-    return " ".join(f"{r},{c}" for r, c in places)
+def _heading(number: int, thing: Json) -> str:
+    heading = f"{number}. {thing.get('kind', 'board')}"
+    match thing.get("centre"):
+        case [float() as across, float() as down] if 0 <= across <= 1 and 0 <= down <= 1:
+            return f"{heading}, {across:.0%} across the photo and {down:.0%} down"
+    return heading
 
 
 def position(data: Json) -> str:
-    unsure = data.get("unsure") or []
-    lines = [grid(data["kind"], data["rows"], {tuple(place): "?" for place in unsure})]
-    if "markers" in data:
-        counters = (
-            "Fish markers {markers}; points {points}; MOMO found {momo_removed}; inspectors left {inspectors_left}"
-        )
-        lines.append(counters.format_map(data))
-    return "\n".join(lines + [_MARK_UNSURE] * bool(unsure))
+    """A position in clean notation, or a reading, which may be of a whole table."""
+    if questions.is_table(data):
+        things = enumerate(data["things"], start=1)
+        return "\n\n".join(f"{_heading(number, thing)}\n{position(thing)}" for number, thing in things)
+    if "rows" not in data:
+        return f"Not read: {data['error']}"
+    game, unsure = _text_for(data), data.get("unsure") or []
+    lines = [*_grid(game, data["rows"], unsure), *game.details(data)]
+    if unsure:
+        lines.append("Check the places marked ?, as the photo may be misread there.")
+    return "\n".join(lines)
 
 
-def _move(move: Json) -> str:
-    if "push" in move:
-        extras = [
-            f", {verb} {_places([move[key]])}"
-            for key, verb in (("remove", "find MOMO at"), ("inspect", "inspect"))
-            if move[key]
-        ]
-        return f"place at {_places([move['place']])}, push {move['push']}" + "".join(extras)
-    first = "move the tile at {} to {}, then ".format(*_places(move["relocate"]).split()) if "relocate" in move else ""
-    if not move["type"]:
-        return first + "pass"
-    return f"{first}{BUILDINGS[move['type']]} at {_places(move['cells'])}" + ", turned" * ("turn" in move)
+def _score(game: GameText, score: Json) -> list[str]:
+    lines = []
+    for note in score["notes"]:
+        where = f"  ({places(note['places'])})" if note["places"] else ""
+        lines.append(f"{note['points']:>3}  {note['why']}{where}")
+    return [*lines, "", *game.summary(score), *score.get("warnings", [])]
 
 
-def _score(answer: Json) -> list[str]:
-    lines = [
-        f"{note['points']:>3}  {note['why']}" + (f"  ({_places(note['places'])})" if note["places"] else "")
-        for note in answer["notes"]
+def _hints(game: GameText, hints: Sequence[Json]) -> list[str]:
+    return [
+        f"{number}. {game.move(hint['move'])}: expect {hint['expected']:.1f}\n   {hint['why']}"
+        for number, hint in enumerate(hints, start=1)
     ]
-    lines += ["", ", ".join(f"{part.replace('_', ' ')} {points}" for part, points in answer["parts"].items())]
-    return [*lines, f"Total: {answer['total']}" + (f"  Stars: {answer['stars']}" if "stars" in answer else "")]
 
 
-def answer(command: str, asked: Json, answered: Json) -> str:
-    """`asked` is the question's position, in clean notation."""
-    lines = [position(answered if command == "play" else asked), ""]
+def _table_score(table: Json, answered: Json, settings: SettingsSource) -> str:
+    parts = []
+    for number, (board, score) in enumerate(zip(questions.boards_of(table), answered["scores"], strict=True), start=1):
+        drawn = f"No score: {score['error']}\n" if "error" in score else answer("score", board, score, settings)
+        parts.append(f"{_heading(number, board)}\n{drawn}")
+    totals = ", ".join("?" if total is None else str(total) for total in answered["totals"])
+    winners = " and ".join(f"board {index + 1}" for index in answered["winners"])
+    if not winners:
+        verdict = "No winner can be named until every board has a score."
+    elif "incomplete" in answered:
+        verdict = f"Ahead on what is known: {winners} ({answered['why']})"
+    else:
+        verdict = f"Winner: {winners} ({answered['why']})"
+    return "\n".join([*parts, f"Totals: {totals}", verdict, ""])
+
+
+def answer(command: str, question: Json, answered: Json, settings: SettingsSource) -> str:
+    """What a rules command has answered, under the position that it is about."""
+    if questions.is_table(question):
+        return _table_score(question, answered, settings)
+    shown = answered if command == "play" else questions.position(question, settings)
+    game, lines = _text_for(shown), [position({**shown, "unsure": answered.get("unsure")}), ""]
     if command == "score":
-        lines += _score(answered)
+        lines += _score(game, answered)
     elif command == "moves":
-        lines += [_move(move) for move in answered["moves"]] or ["Nothing fits: the player must pass."]
+        lines += [game.move(move) for move in answered["moves"]] or [_MUST_PASS]
     elif command == "hint":
-        hints = [
-            f"{n}. {_move(h['move'])}: expect {h['expected']:.1f}\n   {h['why']}"
-            for n, h in enumerate(answered["hints"], 1)
-        ]
-        lines += hints or ["Nothing fits: the player must pass."]
-    if command == "score" and questions.subject_of(asked) == "city" and "bonus" not in asked:
-        lines.append("The bonus goals are not known, so only the corner bonus tile was counted.")
-    lines += [f"{stand_ins.SENTENCES[name]} Set yours on the Settings page." for name in answered.get("stand_ins", [])]
+        lines += _hints(game, answered["hints"]) or [_MUST_PASS]
+    lines += [f"{stand_ins.SENTENCES[name]} Set yours on the Your copy page." for name in answered["stand_ins"]]
     return "\n".join(lines).rstrip() + "\n"

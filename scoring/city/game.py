@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from scoring import fields
 from scoring.city import moves, notation, shaker
 from scoring.city.board import City
-from scoring.city.pieces import CUBES, EMPTY, MAX_PLAYERS, ROUNDS
+from scoring.city.pieces import CUBES, EMPTY, LETTERS, MAX_PLAYERS, ROUNDS, SIZE
 from scoring.city.score import score, winners
 from scoring.city.settings import CitySettings
 from scoring.errors import BadInput, Phrase, Term
 from scoring.fields import Json
 from scoring.protocol import Answer, GameRules
 
-_WIDEST_DROP = 4  # a drop is three across; one slip still leaves it nearer to a drop than to a board
+_WIDEST_DROP = shaker.SIDE + 1  # one slip still leaves a row nearer to a drop than to a board
 
 
 def _city(question: Json, settings: CitySettings) -> City:
@@ -28,10 +28,21 @@ class CityRules:
     settings_type = CitySettings
     letters = "".join(CUBES) + EMPTY
     piece_pattern = f"[{letters}]"
+    words = {**LETTERS, "住宅": "H", "商店": "S", "工廠": "F", "公園": "P", "道路": "R", "空": EMPTY}
     stand_ins = {"beachfront_layout": Phrase("The Beachfront layout is a stand-in.")}
 
     def subject_of(self, rows: Sequence[str]) -> str:
         return "shake" if max(map(len, rows)) <= _WIDEST_DROP else "city"
+
+    def is_whole(self, rows: Sequence[Sequence[str]]) -> bool:
+        is_drop = [len("".join(row)) for row in rows] == [shaker.SIDE] * shaker.SIDE
+        return is_drop or len(rows) >= SIZE
+
+    def without_padding(self, cells: list[list[str]]) -> list[list[str]]:
+        height, width = fields.filled_extent(cells)
+        is_drop = (height, width) == (shaker.SIDE, shaker.SIDE) and min(len(cells), len(cells[0])) < SIZE
+        side = shaker.SIDE if is_drop else SIZE
+        return [row[: max(width, side)] for row in cells[: max(height, side)]]
 
     def position(self, question: Json, settings: CitySettings) -> Answer:
         return notation.city_json(_city(question, settings))

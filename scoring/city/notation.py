@@ -20,7 +20,7 @@ def parse_rows(value: object) -> Rows:
 
 def parse_cubes(value: object, field: str = "rows") -> Drop:
     """Nine cubes, whether or not the shaker could have held them."""
-    return fields.letter_grid(value, field, 3, "".join(CUBES))
+    return fields.letter_grid(value, field, shaker.SIDE, "".join(CUBES))
 
 
 def parse_drop(value: object, field: str = "shake", bag: Bag = CUBES) -> Drop:

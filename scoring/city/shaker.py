@@ -9,15 +9,18 @@ from scoring.fields import Place
 
 Drop = tuple[str, ...]
 Bag = Mapping[str, int]
-DROPPED = 9
+SIDE = 3
+DROPPED = SIDE * SIDE
 
 
 def shake(rng: Random, bag: Bag = CUBES) -> Drop:
+    """A random drop from the cubes in `bag`."""
     cubes = "".join(rng.sample(list(bag), DROPPED, counts=list(bag.values())))
     return cubes[:3], cubes[3:6], cubes[6:]
 
 
 def colours(drop: Drop) -> list[str]:
+    """The letters that the drop shows."""
     return [letter for letter in CUBES if letter in "".join(drop)]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from scoring import fields
 from scoring.errors import BadInput, Phrase
 from scoring.fields import Json
-from scoring.pier import cards_check, moves, notation
+from scoring.pier import cards, cards_check, moves, notation
 from scoring.pier.position import Pier
 from scoring.pier.score import score
 from scoring.pier.settings import PierSettings
@@ -22,10 +22,18 @@ class PierRules:
     settings_type = PierSettings
     letters = notation.LETTERS
     piece_pattern = notation.TOKEN_PATTERN
+    words = {"momo": "M", "紅": "R", "藍": "B"}
     stand_ins = {"fish_tracks": Phrase("The fish tracks are stand-ins."), "deck": Phrase("The deck is a stand-in.")}
 
     def subject_of(self, rows: Sequence[str]) -> str:
         return "pier"
+
+    def is_whole(self, rows: Sequence[Sequence[str]]) -> bool:
+        return sum(token != notation.EMPTY for row in rows for token in row) >= cards.RING
+
+    def without_padding(self, cells: list[list[str]]) -> list[list[str]]:
+        height, width = fields.filled_extent(cells)
+        return [row[:width] for row in cells[:height]]
 
     def position(self, question: Json, settings: PierSettings) -> Answer:
         pier = _pier(question, settings)

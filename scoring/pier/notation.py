@@ -13,13 +13,13 @@ from scoring.pier.cards import Card, PlacedCard
 from scoring.pier.fish import FISH, STAND_IN_TRACKS, Space, Tracks
 from scoring.pier.moves import WAYS, PierMove
 from scoring.pier.position import TWO_COLOUR, Pier, Rules, trimmed
+from scoring.pier.spacing import EMPTY, split_rows
 from scoring.pier.words import FISH_NAMES, card_name
 
 WIDEST = fields.MOST_ROWS
 MOST_CARDS = 60
 LONGEST_TRACK = 30
 MOST_POINTS = 9999
-EMPTY = "."
 _INSPECTOR = "*"
 LETTERS = "RBXM012345678-#*."
 # Looser than a real card, so that a row with an R9 is still taken for a pier's, and its error names the place.
@@ -91,9 +91,9 @@ def _parse_token(token: str, place: Place) -> PlacedCard:
 
 def parse_rows(value: object) -> dict[Place, PlacedCard]:
     """The cards of `rows`, which may be ragged. Raises BadInput."""
+    typed = [fields.spaced_text(row, f"rows[{r}]") for r, row in enumerate(fields.listed(value, "rows", 1, WIDEST))]
     placed = {}
-    for r, typed in enumerate(fields.listed(value, "rows", 1, WIDEST)):
-        row = fields.text(typed, f"rows[{r}]").replace(f" {_INSPECTOR}", _INSPECTOR).split()
+    for r, row in enumerate(split_rows([re.sub(r"\s+\*", _INSPECTOR, row) for row in typed])):
         for c, token in enumerate(fields.listed(row, f"rows[{r}]", 0, WIDEST)):
             if token != EMPTY:
                 placed[r, c] = _parse_token(token, (r, c))

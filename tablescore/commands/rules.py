@@ -1,65 +1,64 @@
 """`score`, `moves`, `play` and `hint`."""
 
 import json
-import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterator
-from contextlib import nullcontext
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
+from typing import cast
 
 from scoring import questions, typed
 from scoring.errors import BadInput, TablescoreError
 from scoring.fields import Json
 from scoring.protocol import SettingsSource
 from tablescore import display
-from tablescore.commands.output import progress, report_error
+from tablescore.commands.output import open_input, progress, report_error
 from tablescore.home import open_profile
 
 _PHOTO_SUFFIXES = (".jpg", ".jpeg", ".mpo", ".png", ".webp", ".heic", ".heif", ".tif", ".tiff", ".bmp", ".gif")
 _PHOTO_STARTS = (b"\xff\xd8\xff", b"\x89PNG", b"RIFF", b"GIF8", b"II*\0", b"MM\0*")
-_COUNTERS = ("side", "markers", "points", "momo_removed")
+_HEIC_MARK = b"ftyp"  # after a length of four bytes
 
 
-def _from_file(name: str, read_photo: Callable[[str], Json] | None) -> Iterator[tuple[typed.Typed, Json]]:
-    """Each question, with the reading that it came from if the file is a photo."""
+def _is_named_as_a_photo(name: str) -> bool:
+    return Path(name).suffix.lower() in _PHOTO_SUFFIXES
+
+
+def _read_photo(name: str, args: Namespace) -> Json:
+    if args.command != "score" or name == "-":
+        raise BadInput("That is a photo. Give its name to `tablescore read` or `tablescore score`.")
+    from vision import photo  # here, so that typed positions are answered without OpenCV
+    from vision.reader import Reader
+
+    return Reader(open_profile(args.profile)).answer(photo.load(name), north=args.north)
+
+
+def _questions_in(name: str, args: Namespace) -> Iterator[tuple[typed.Typed, Json]]:
+    """Each question in a file, with the fields that say where it came from if the file is a photo."""
     try:
-        with nullcontext(sys.stdin.buffer) if name == "-" else open(name, "rb") as stream:
-            start = stream.peek(12)  # type: ignore[union-attr]
-            if start.startswith(_PHOTO_STARTS) or start[4:8] == b"ftyp" or Path(name).suffix.lower() in _PHOTO_SUFFIXES:
-                if not read_photo or name == "-":
-                    raise BadInput("That is a photo. Give its name to `tablescore read` or `tablescore score`.")
-                reading = read_photo(name)
+        with open_input(name) as stream:
+            start = stream.peek()
+            if start.startswith(_PHOTO_STARTS) or start.startswith(_HEIC_MARK, 4) or _is_named_as_a_photo(name):
+                reading = _read_photo(name, args)
                 yield reading, {"photo": name, "reading": reading}
                 return
             found = False
-            for question in typed.positions(stream):  # type: ignore[arg-type]
+            for question in typed.positions(stream):
                 found = True
                 yield question, {}
             if not found and name != "-":
                 raise BadInput("{path} is empty.", path=name)
-    except OSError as error:
-        yield BadInput("Cannot open {path}: {cause}.", path=name, cause=error.strerror), {}
     except TablescoreError as error:
-        yield error, {"photo": name} if name != "-" and Path(name).suffix.lower() in _PHOTO_SUFFIXES else {}
-
-
-def _for_people(command: str, question: Json, answer: Json, settings: SettingsSource) -> str:
-    clean = questions.position(question, settings)
-    return display.answer(command, clean | {"unsure": answer.get("unsure")}, answer)
+        yield error, {"photo": name} if _is_named_as_a_photo(name) else {}
 
 
 def run(args: Namespace) -> int:
-    settings, failed = cache(open_profile(args.profile).settings), False
-    given = {name: getattr(args, name) for name in _COUNTERS if getattr(args, name, None) is not None}
-
-    def read_photo(name: str) -> Json:
-        from tablescore import api
-
-        return api.read(name, north=args.north, profile=args.profile)
-
+    """Answers every question in every file. The status is 1 if any had no answer."""
+    settings, failed = cast(SettingsSource, cache(open_profile(args.profile).settings)), False
+    flags = [field for game in display.GAMES.values() for field in game.score_flags]
+    given = {field: getattr(args, field) for field in flags if getattr(args, field, None) is not None}
     for name in progress(args.files or ["-"]):
-        for question, source in _from_file(name, read_photo if args.command == "score" else None):
+        for question, source in _questions_in(name, args):
             try:
                 if isinstance(question, TablescoreError):
                     raise question
@@ -68,11 +67,11 @@ def run(args: Namespace) -> int:
             except TablescoreError as error:
                 report_error(error, args.json, source)
                 failed = True
+                continue
+            failed = failed or None in answer.get("totals", [])
+            if args.json:
+                print(json.dumps({**answer, **source}), flush=True)
             else:
-                text = (
-                    json.dumps({**answer, **source})
-                    if args.json
-                    else _for_people(args.command, question, answer, settings)
-                )
-                print(f"{name}\n" * (len(args.files) > 1 and not args.json) + text, flush=True)
+                heading = f"{name}\n" if len(args.files) > 1 else ""
+                print(heading + display.answer(args.command, question, answer, settings), flush=True)
     return int(failed)

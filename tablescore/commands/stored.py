@@ -10,6 +10,7 @@ from tablescore.home import data_directory, open_profile
 
 
 def lessons(args: Namespace) -> int:
+    """Lists the profile's lessons, oldest first."""
     found = open_profile(args.profile).lessons.all()
     for lesson in found:
         line = f"{lesson.id:>4}  {lesson.kind:5}  {lesson.taught[:10]}  {lesson.source:10}  {' / '.join(lesson.rows)}"
@@ -20,12 +21,14 @@ def lessons(args: Namespace) -> int:
 
 
 def forget(args: Namespace) -> int:
+    """Removes one lesson."""
     open_profile(args.profile).lessons.forget(args.lesson)
     print(f"Forgot lesson {args.lesson}.")
     return 0
 
 
 def backup(args: Namespace) -> int:
+    """Saves the data directory's games and profile in one file."""
     status("Copying…")
     backups.backup(data_directory(), args.file)
     status("")
@@ -34,6 +37,7 @@ def backup(args: Namespace) -> int:
 
 
 def restore(args: Namespace) -> int:
+    """Brings a backup in, and says where the data that it replaced went."""
     status("Checking…")
     aside = backups.restore(data_directory(), args.file)
     status("")
@@ -42,6 +46,7 @@ def restore(args: Namespace) -> int:
 
 
 def clear_pin(args: Namespace) -> int:
+    """Needs no PIN: whoever can run this owns the files anyway."""
     open_profile().save_pin_hash(None)
     print("The PIN is gone. Set a new one on the Settings page.")
     return 0

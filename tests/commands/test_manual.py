@@ -18,7 +18,7 @@ BLOCKS = {
     for page in PAGES
     for n, block in enumerate(re.findall(r"```(sh|python)\n(.*?)```", page.read_text("utf-8"), re.DOTALL))
 }
-BLOCKS["help"] = "sh", "\n".join(text for name, (*_, text) in cli.COMMANDS.items() if name not in ("serve", "doctor"))
+BLOCKS["help"] = "sh", "\n".join(text for name, text in cli.EXAMPLES.items() if name not in ("serve", "doctor", "follow"))
 
 
 @pytest.mark.parametrize("name", BLOCKS)

@@ -1,0 +1,1 @@
+"""Shake That City on the command line."""

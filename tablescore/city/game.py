@@ -1,0 +1,52 @@
+"""Shake That City as text. See `tablescore.protocol.GameText`."""
+
+from typing import Any
+
+from scoring.city.pieces import BUILDINGS, SIDES
+from scoring.fields import Json
+from tablescore.protocol import GameText, places
+
+_BOARD = '"rows": ["H.RP..", "..RFF.", ".SRS..", "......", "...HP.", "......"]'
+
+
+class CityText:
+    examples = {
+        "score": f"echo '{{{_BOARD}}}' | tablescore score",
+        "moves": f"""echo '{{{_BOARD}, "shake": ["HSP", "RRF", "HHS"]}}' | tablescore moves""",
+        "read": "tablescore read city board.jpg --overlay checked",
+        "teach": "tablescore teach city board.jpg --truth board.txt",
+    }
+    score_flags: dict[str, dict[str, Any]] = {
+        "side": {"choices": SIDES, "type": str.lower, "help": "a city's side, which a photo does not show"}
+    }
+    cell_width = 3
+
+    def cells(self, row: str) -> list[str]:
+        return list(row)
+
+    def details(self, position: Json) -> list[str]:
+        if not position.get("bonus_flipped"):
+            return []
+        faces = [{True: "yes", False: "no", None: "?"}[face] for face in position["bonus_flipped"]]
+        return ["Bonus tiles flipped: north {} {} {}; west {} {} {}".format(*faces)]
+
+    def move(self, move: Json) -> str:
+        steps = []
+        if "relocate" in move:
+            source, target = move["relocate"]
+            steps.append(f"move the tile at {places([source])} to {places([target])}")
+        if move["type"]:
+            turned = ", turned" if "turn" in move else ""
+            steps.append(f"{BUILDINGS[move['type']]} at {places(move['cells'])}{turned}")
+        else:
+            steps.append("pass")
+        return ", then ".join(steps)
+
+    def summary(self, score: Json) -> list[str]:
+        lines = [", ".join(f"{part} {points}" for part, points in score["parts"].items()), f"Total: {score['total']}"]
+        if "bonus" in score.get("incomplete", []):
+            lines.append("Bonus tiles that are not known are left out. Give `bonus` or `bonus_flipped` to count them.")
+        return lines
+
+
+GAME: GameText = CityText()

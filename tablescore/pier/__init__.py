@@ -1,0 +1,1 @@
+"""Pier 1 on the command line."""
