@@ -19,6 +19,7 @@ _WORD = re.compile("|".join(rf"\b{word}\b" if word.isascii() else word for word 
 _EMPTY_MARKS = str.maketrans(dict.fromkeys("_。·・•-–—−", "."))
 _QUOTES = str.maketrans("", "", "\"'“”‘’\u200b\ufeff")
 _PROSE = re.compile(r"[^\W\d_]{3}|[^\W\x00-\x7f]")  # three letters together, or any letter beyond ASCII
+_FENCE = "```"  # round a grid that was copied from a chat
 _MOST_LINES = 1000  # of one grid, with a spreadsheet's empty rows
 _SHORTEST_JOINED_ROW = 3  # pieces typed with nothing between them
 
@@ -75,9 +76,18 @@ class _Grid:
         cells = [[cell.strip() for cell in _SEPARATOR.split(line)] for line in self.lines]
         if not _is_spreadsheet(self.lines):
             return {"rows": [_SEPARATOR.sub(" ", line.expandtabs()) for line in self.lines]}
-        if self.titled and not any(cells[0]) and len(cells) > len(self.game.without_padding(cells)):
-            raise BadInput("The empty row under the title may or may not be part of the grid. Remove the title's rows.")
+        if self.titled:
+            cells = self._without_title_space(cells)
         return {"rows": [" ".join(cell or "." for cell in row) for row in self.game.without_padding(cells)]}
+
+    def _without_title_space(self, cells: list[list[str]]) -> list[list[str]]:
+        """Blank rows under a title may only set it apart, or be the grid's own empty rows."""
+        rest = list(itertools.dropwhile(lambda row: not any(row), cells))
+        if self.game.is_whole([[cell for cell in row if cell] for row in rest[: fields.filled_extent(rest)[0]]]):
+            return rest
+        if len(rest) < len(cells) and len(self.game.without_padding(cells)) < len(cells):
+            raise BadInput("The empty row under the title may or may not be part of the grid. Remove the title's rows.")
+        return cells
 
 
 def _is_spreadsheet(lines: list[str]) -> bool:
@@ -114,7 +124,7 @@ def read(lines: list[str]) -> Iterator[Json | BadInput]:
     """A question with `rows` for each grid in these lines, or why it has none."""
     found: list[_Grid] = []
     try:
-        for grid in _grids([_cleaned(line) for line in lines]):
+        for grid in _grids([_cleaned(line) for line in lines if not line.startswith(_FENCE)]):
             if not any(map(_tokens, grid.lines)) and found:
                 continue
             if found and not grid.titled and not grid.is_whole() and grid.game is found[-1].game:

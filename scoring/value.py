@@ -6,29 +6,37 @@ from importlib.resources import files
 
 import numpy as np
 
+_LAYERS = 3
+
 
 class ValueNetwork:
+    """Fully connected layers, with a rectifier between each two."""
+
     def __init__(self, weights: Mapping[str, np.ndarray]) -> None:
-        self._layers = [(weights[f"weight{n}"], weights[f"bias{n}"][:, None]) for n in range(3)]
+        self._layers = [(weights[f"weight{n}"], weights[f"bias{n}"][:, None]) for n in range(_LAYERS)]
 
     def __call__(self, features: np.ndarray) -> np.ndarray:
         """`features` has one column per position."""
         for n, (weight, bias) in enumerate(self._layers):
-            features = weight @ (np.maximum(features, 0, out=features) if n else features)
+            if n:
+                np.maximum(features, 0, out=features)
+            features = weight @ features
             features += bias
         return features[0]
 
 
 @cache
 def shipped(game: str) -> ValueNetwork:
+    """The trained network of the game with this name."""
     with (files("scoring") / "weights" / f"{game}.npz").open("rb") as stream:
         return ValueNetwork(dict(np.load(stream)))
 
 
 def best_of_each(values: np.ndarray, group: np.ndarray) -> np.ndarray:
-    """The index of each group's highest value, in the order of the groups."""
-    order = np.argsort(group * 4096.0 - values, kind="stable")
-    return order[np.diff(group[order], prepend=-1) != 0]
+    """The index of each group's highest value, in the order of the groups. Groups are numbered from 0."""
+    order = np.lexsort((-values, group))
+    starts_a_group = np.diff(group[order], prepend=-1) != 0
+    return order[starts_a_group]
 
 
 def popcount(bits: np.ndarray) -> np.ndarray:

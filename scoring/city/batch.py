@@ -1,4 +1,8 @@
-"""Thousands of cities at once, as bitboards: cell (row, column) is bit 8 * row + column."""
+"""Thousands of cities at once, for the hints' search. Tests hold these rules to the plain ones.
+
+A set of cells is a bitboard: one uint64, in which cell (row, column) is bit 8 * row + column. The two spare
+bits of each row keep a shift sideways from wrapping into the next row.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
@@ -13,12 +17,14 @@ from scoring.fields import Place
 
 LETTERS = tuple(CUBES)
 _GOALS = ("home", "shop", "factory", "park", "road", "mixed", "full")
-MIXED, FULL = 5, 6
-_ONE, _ROW = np.uint64(1), np.uint64(8)
+MIXED, FULL = _GOALS.index("mixed"), _GOALS.index("full")
+ROW_BITS = 8
+_ONE, _ROW = np.uint64(1), np.uint64(ROW_BITS)
 
 
 def bits(cells: Iterable[Place]) -> int:
-    return sum(1 << (8 * row + column) for row, column in cells)
+    """The bitboard of these cells."""
+    return sum(1 << (ROW_BITS * row + column) for row, column in cells)
 
 
 BOARD = np.uint64(bits(CELLS))
@@ -33,16 +39,18 @@ def beside(mask: np.ndarray) -> np.ndarray:
 def flood(seed: np.ndarray, within: np.ndarray) -> np.ndarray:
     """The groups of `within` that hold a cell of `seed`."""
     seed = seed & within
-    while ((grown := seed | (beside(seed) & within)) != seed).any():
+    while True:
+        grown = seed | (beside(seed) & within)
+        if (grown == seed).all():
+            return seed
         seed = grown
-    return seed
 
 
 @cache
 def placements(shape: tuple[Place, ...]) -> np.ndarray:
     """Every shift of a shape that lies on the board."""
     down, across = (SIZE - max(axis) for axis in zip(*shape, strict=True))
-    return np.array([bits(shape) << (8 * r + c) for r in range(down) for c in range(across)], np.uint64)
+    return np.array([bits(shape) << (ROW_BITS * r + c) for r in range(down) for c in range(across)], np.uint64)
 
 
 @dataclass(frozen=True)
@@ -52,14 +60,15 @@ class Cities:
     tiles: np.ndarray  # a board for each of LETTERS
     ground: np.ndarray  # concrete, beach, then zones 1, 2 and 3
     beachfront: np.ndarray
-    lines: np.ndarray  # six bonus tiles' special lines, then their partners; 0 with no tiles
-    goals: np.ndarray
-    kept: np.ndarray
+    lines: np.ndarray  # each bonus tile's line that has the special goal, then the six that must be full; 0 if unknown
+    goals: np.ndarray  # of each of those lines: a building, as its index in LETTERS, or MIXED or FULL
+    kept: np.ndarray  # whether each of those tiles, and then the corner, counts whatever the board shows
     rounds_left: np.ndarray
     barred_rounds: np.ndarray  # how many of those are expected to have a colour barred
 
     @classmethod
     def of(cls, cities: Sequence[City], rounds_left: int, barred_rounds: Sequence[float]) -> "Cities":
+        """`barred_rounds` has one value for all the cities, or one for each."""
         columns = zip(*map(_encode, cities), strict=True)
         types = np.uint64, np.uint64, bool, np.uint64, np.intp, bool
         tiles, ground, beachfront, lines, goals, kept = (np.array(c, t).T for c, t in zip(columns, types, strict=True))
@@ -70,9 +79,12 @@ class Cities:
 
     @property
     def filled(self) -> np.ndarray:
+        """Each city's cells that hold a tile."""
         return np.asarray(np.bitwise_or.reduce(self.tiles))
 
     def take(self, index: np.ndarray) -> "Cities":
+        """The cities at `index`. A field on which all agree shrinks to length 1, which saves most of the work."""
+
         def taken(name: str) -> np.ndarray:
             array = getattr(self, name)
             shared = name != "tiles" and (array == array[..., :1]).all()
@@ -87,6 +99,7 @@ class Cities:
         return cities
 
     def next_round(self, barred: float) -> "Cities":
+        """One round later. `barred` is the chance that the round had a colour barred."""
         return replace(self, rounds_left=self.rounds_left - 1, barred_rounds=np.maximum(self.barred_rounds - barred, 0))
 
 
@@ -104,7 +117,9 @@ def _encode(city: City) -> tuple[list[int], list[int], bool, list[int], list[int
         goals += [_GOALS.index(goal) for goal in known] if known else [FULL, FULL]
         lines += _LINES[2 * tile : 2 * tile + 2] if known else [0, 0]  # a line of no cells is never met
     # Sorted by goal, so that each feature always speaks of the same kind of bonus tile.
-    pairs = sorted((sorted((n, n + 1), key=goals.__getitem__) for n in range(0, 12, 2)), key=lambda p: goals[p[0]])
+    pairs = sorted(
+        (sorted((n, n + 1), key=goals.__getitem__) for n in range(0, len(LINES), 2)), key=lambda p: goals[p[0]]
+    )
     order = [pair[side] for side in (0, 1) for pair in pairs]
     flipped = bonus.flipped(city) if city.kept or any(city.bonus_flipped) else frozenset[int]()
     kept = [tile in flipped for tile in (*(pair[0] // 2 for pair in pairs), CORNER_TILE)]

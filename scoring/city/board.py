@@ -46,7 +46,9 @@ class Bonus:
         return self.columns + self.rows
 
 
-LINES = tuple(CELLS[n::SIZE] for n in range(SIZE)) + tuple(CELLS[n * SIZE :][:SIZE] for n in range(SIZE))
+_COLUMNS = tuple(tuple((row, column) for row in range(SIZE)) for column in range(SIZE))
+_ROWS = tuple(tuple((row, column) for column in range(SIZE)) for row in range(SIZE))
+LINES = _COLUMNS + _ROWS
 
 
 @dataclass(frozen=True)
@@ -67,9 +69,11 @@ class City:
         return self.rows[cell[0]][cell[1]]
 
     def cells_of(self, letter: str) -> list[Place]:
+        """In reading order."""
         return [cell for cell, x in zip(CELLS, "".join(self.rows), strict=True) if x == letter]
 
     def changed(self, letters: Mapping[Place, str]) -> "City":
+        """The same city with these letters on these cells, whatever the rules say."""
         rows = tuple("".join(letters.get((r, c), x) for c, x in enumerate(row)) for r, row in enumerate(self.rows))
         return replace(self, rows=rows)
 
@@ -95,8 +99,10 @@ class City:
 
 @cache
 def neighbours(cell: Place) -> tuple[Place, ...]:
+    """The cells that share a side with this one."""
     return tuple((r, c) for r, c in CELLS if abs(r - cell[0]) + abs(c - cell[1]) == 1)
 
 
 def marked(mask: Rows, cell: Place) -> bool:
+    """Whether one of a layout's masks has an "x" on the cell."""
     return mask[cell[0]][cell[1]] == "x"

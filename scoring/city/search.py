@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from random import Random
 
@@ -16,13 +16,18 @@ from scoring.city.features import worth
 from scoring.city.moves import CityMove, Offer
 from scoring.city.pieces import CUBES, EMPTY, FREE_FROM_ROUND, ROUNDS
 from scoring.city.shaker import Bag
+from scoring.fields import Place
 
-DROPS = 120
-CANDIDATES = 7
-RELOCATIONS = 4
+DROPS = 120  # sampled, to stand for the next one
+CANDIDATES = 7  # moves that get a look ahead
+COLOURS_LOOKED_AT = 3  # the best move of this many colours gets one too, so that hints really differ
+RELOCATIONS = 4  # moves of a tile that are tried before the placements
+LAST_RELOCATIONS = 60  # the same in the last round, which needs no look ahead
+_FEW_CELLS = 18  # with no more than this empty in the last round, every relocation can be tried
 LIFT = 0.08  # points a turn that looking ahead adds to the network's own play; see bench/hints.py
 # Roughly what each unused power is still worth with most of the game to come, in points.
 _RESERVE = {"turn": 2.5, "relocate": 3.0}
+_RESERVE_ROUNDS = 6  # with fewer left, a power may never find its moment, and is worth less
 
 
 @dataclass(frozen=True)
@@ -41,7 +46,7 @@ class Outlook:
             if self.players == 1 or self.round + ahead >= FREE_FROM_ROUND:
                 return 0
             if ahead % self.players == 0:
-                return 1 - self.active
+                return 0 if self.active else 1
             return 1 if self.active else 1 - 1 / (self.players - 1)
 
         return [chance(ahead) for ahead in range(1, ROUNDS - self.round + 1)]
@@ -59,6 +64,7 @@ class LikelyDrops:
 
 @lru_cache(maxsize=8)
 def likely_drops(counts: tuple[int, ...], size: int = DROPS) -> LikelyDrops:
+    """`counts` is the cubes of each colour in the shaker. The sample is seeded, so a hint never varies."""
     rng, known, drops = Random(0), dict[tuple[int, tuple], int](), np.full((size, len(CUBES)), -1)
     for n in range(size):
         drop = shaker.shake(rng, dict(zip(CUBES, counts, strict=True)))
@@ -74,16 +80,23 @@ def look_ahead(cities: Cities, barred: float, bag: Bag, network: value.ValueNetw
     """Each city's worth, averaged over the likely next drops with the best reply to each."""
     likely, later = likely_drops(tuple(bag.values())), cities.next_round(barred)
     city, placement = np.nonzero((cities.filled[:, None] & likely.masks) == 0)
+    # A column for each pattern, and a last one for the -1 of a missing colour. What does not fit stays at -inf.
     best = np.full((len(cities), likely.pattern[-1] + 2), -np.inf)
     if len(city):
         replies = worth(later.placed(city, likely.letters[placement], likely.masks[placement]), network)
         top = value.best_of_each(replies, city * best.shape[1] + likely.pattern[placement])
         best[city[top], likely.pattern[placement[top]]] = replies[top]
-    ranked = np.sort(best[:, likely.drops], axis=2)[..., :-3:-1]
-    first, second = np.where(np.isinf(ranked), worth(later, network)[:, None, None], ranked).transpose(2, 0, 1)
+    by_colour = np.sort(best[:, likely.drops], axis=2)
+    passing = worth(later, network)[:, None]
+    first, second = (np.where(np.isinf(by_colour[..., rank]), passing, by_colour[..., rank]) for rank in (-1, -2))
     # The active player is taken to be as likely to bar one colour as another.
     chance = barred / (likely.drops >= 0).sum(axis=1)
     return np.asarray((first + (second - first) * chance).mean(axis=1))
+
+
+def _colour(move: CityMove) -> int:
+    """A pass lays no tiles, so any colour will do for it."""
+    return batch.LETTERS.index(move.type) if move.type else 0
 
 
 def _after(city: City, options: Sequence[CityMove], outlook: Outlook) -> Cities:
@@ -93,30 +106,34 @@ def _after(city: City, options: Sequence[CityMove], outlook: Outlook) -> Cities:
     index = {start: n for n, start in enumerate(starts)}
     return cities.placed(
         np.array([index[move.relocate] for move in options]),
-        np.array([batch.LETTERS.index(move.type or "H") for move in options]),
+        np.array([_colour(move) for move in options]),
         np.array([batch.bits(move.cells) for move in options], np.uint64),
     )
 
 
-def _options(city: City, offer: Offer, outlook: Outlook, network: value.ValueNetwork) -> list[CityMove]:
-    def from_here(start: City, relocate: tuple | None) -> list[CityMove]:
-        placings = moves.legal_moves(start, offer) + [CityMove()] * moves.may_pass(start, offer)
-        return [CityMove(move.type, move.cells, move.turn, relocate) for move in placings]
+def _relocations(city: City, outlook: Outlook, network: value.ValueNetwork) -> list[tuple[Place, Place]]:
+    """The moves of one tile that are worth trying: there are too many to try each with every placement."""
+    free, is_last = city.cells_of(EMPTY), outlook.round == ROUNDS
+    every = [(source, target) for letter in CUBES for source in city.cells_of(letter) for target in free]
+    if not every or (is_last and len(free) <= _FEW_CELLS):
+        return every
+    values = worth(_after(city, [CityMove(relocate=ends) for ends in every], outlook), network)
+    return [every[n] for n in np.argsort(-values, kind="stable")[: LAST_RELOCATIONS if is_last else RELOCATIONS]]
 
-    options, free = from_here(city, None), city.cells_of(EMPTY)
-    if "relocate" in offer.powers:
-        shifts = [CityMove(relocate=(a, b)) for letter in CUBES for a in city.cells_of(letter) for b in free]
-        if shifts and (outlook.round < ROUNDS or len(free) > 18):
-            order = np.argsort(-worth(_after(city, shifts, outlook), network), kind="stable")
-            shifts = [shifts[n] for n in order[: RELOCATIONS if outlook.round < ROUNDS else 60]]
-        for shift in shifts:
-            assert shift.relocate
-            options += from_here(moves.relocated(city, *shift.relocate), shift.relocate)
+
+def _options(city: City, offer: Offer, outlook: Outlook, network: value.ValueNetwork) -> list[CityMove]:
+    relocations = _relocations(city, outlook, network) if "relocate" in offer.powers else []
+    options = []
+    for relocate in (None, *relocations):
+        start = moves.relocated(city, *relocate) if relocate else city
+        options += [replace(move, relocate=relocate) for move in moves.legal_moves(start, offer)]
+        if moves.may_pass(start, offer):
+            options.append(CityMove(relocate=relocate))
     return options
 
 
 def _reserve(powers: frozenset[str], rounds_left: int) -> float:
-    return sum(_RESERVE[power] for power in sorted(powers)) * math.sqrt(min(1, rounds_left / 6))
+    return sum(_RESERVE[power] for power in sorted(powers)) * math.sqrt(min(1, rounds_left / _RESERVE_ROUNDS))
 
 
 def prospect(city: City, powers: frozenset[str], outlook: Outlook) -> float:
@@ -138,9 +155,8 @@ def rate(city: City, offer: Offer, outlook: Outlook, also: Sequence[CityMove] = 
     values = worth(cities, network) + reserve
     if left:
         order = np.argsort(-values, kind="stable")
-        colours = np.array([batch.LETTERS.index(move.type or "H") for move in options])
-        # The best of the runner-up colours get a look too, so that hints really differ.
-        varied = sorted(value.best_of_each(values, colours), key=lambda n: -values[n])[:3]
+        colours = np.array([_colour(move) for move in options])
+        varied = sorted(value.best_of_each(values, colours), key=lambda n: -values[n])[:COLOURS_LOOKED_AT]
         chosen = np.array(list(dict.fromkeys([*range(len(also)), *order[:CANDIDATES], *varied])))
         bag = shaker.bag_after(offer.drop, outlook.bag) if outlook.bag else CUBES
         ahead = look_ahead(cities.take(chosen), outlook.barred()[0], bag, network)

@@ -1,7 +1,7 @@
-"""Thousands of piers at once, and every turn that can follow each.
+"""Thousands of piers at once, and every turn that can follow each. Tests hold these rules to the plain ones.
 
-A card is one integer: its place in the high bits and what it is in the low ten. Sorting a
-pier's cards then lines up its rows, and sorting them with row and column swapped, its columns.
+A card is one integer: its place (row, then column) in the high bits, and its *face*, which says what it is, in the
+low ten. Sorting a pier's cards then lines up its rows, and sorting them with row and column swapped, its columns.
 """
 
 from collections.abc import Sequence
@@ -14,24 +14,42 @@ from scoring.pier import cards
 from scoring.pier.moves import WAYS
 from scoring.pier.position import Pier, Rules, north_west
 
-NUMBER, NO_NUMBER = 15, 9
+NUMBER = 0b1111  # the bits of a face that hold its number
+NO_NUMBER = 9
 RED, BLUE, MOMO, INSPECTOR, DOWN = 1 << 4, 1 << 5, 1 << 6, 1 << 7, 1 << 8
 BLUE_PRINT = 1 << 9  # blue to MOMO, even where the rules count the card as red only
-PLACE_SHIFT, WIDTH = 10, 128
+PLACE_SHIFT, COLUMN_BITS = 10, 7
+WIDTH = 1 << COLUMN_BITS
 FACE = (1 << PLACE_SHIFT) - 1
 GONE = DOWN | NO_NUMBER  # an unused slot: face down at place 0, far from every card
 MARGIN = 40  # empty places kept north and west of a pier, which it can grow into
 STEPS = np.array([row * WIDTH + column for row, column in WAYS.values()], np.int32)
+PLACE, WAY, REMOVE, INSPECT = range(4)  # the columns of `Turns.moves`
+_NO_CARD = -1
 
 
 def encode(card: str, rules: Rules) -> int:
-    number = cards.number(card)
+    """A card's face."""
     if card == cards.FACE_DOWN:
         return GONE
     if cards.is_momo(card):
-        return MOMO | NO_NUMBER | {"": 0, "R": RED, "B": BLUE_PRINT}[card[1:]]
-    colours = RED * (card[0] in "RX") | BLUE * rules.is_blue(card) | BLUE_PRINT * (card[0] in "BX")
-    return colours | (NO_NUMBER if number is None else number)
+        return MOMO | NO_NUMBER | {"M": 0, "MR": RED, "MB": BLUE_PRINT}[card]
+    number = cards.number(card)
+    face = NO_NUMBER if number is None else number
+    for bit, applies in ((RED, card[0] in "RX"), (BLUE, rules.is_blue(card)), (BLUE_PRINT, card[0] in "BX")):
+        if applies:
+            face |= bit
+    return face
+
+
+def is_vendor(faces: np.ndarray) -> np.ndarray:
+    """Only vendors have numbers."""
+    return (faces & NUMBER) < NO_NUMBER
+
+
+def vendor_colours(faces: np.ndarray) -> np.ndarray:
+    """The colours that count in finding MOMO: a vendor's own, and none for any other card."""
+    return np.where(is_vendor(faces), faces & (RED | BLUE_PRINT), 0)
 
 
 def frame(pier: Pier) -> Place:
@@ -54,12 +72,13 @@ class Piers:
 
     @classmethod
     def of(cls, piers: Sequence[Pier], slots: int, games: Sequence[int]) -> "Piers":
+        """`slots` is room for the cards, and `games` gives each pier's index in a `features.Games`."""
         table = np.full((len(piers), slots), GONE, np.int32)
         for row, pier in zip(table, piers, strict=True):
             top, left = frame(pier)
             for n, (place, card) in enumerate(pier.cards.items(), start=1):
                 at = (place[0] - top) * WIDTH + place[1] - left
-                row[-n] = at << PLACE_SHIFT | encode(card, pier.rules) | INSPECTOR * (place in pier.inspectors)
+                row[-n] = at << PLACE_SHIFT | encode(card, pier.rules) | (INSPECTOR if place in pier.inspectors else 0)
         markers = np.array([pier.markers for pier in piers])
         counters = (
             np.array([getattr(p, name) for p in piers]) for name in ("points", "momo_removed", "inspectors_left")
@@ -82,7 +101,7 @@ class Turns:
 
     piers: Piers
     parent: np.ndarray
-    moves: np.ndarray  # place, way, remove, inspect
+    moves: np.ndarray  # PLACE, WAY, REMOVE, INSPECT
 
     def take(self, index: np.ndarray) -> "Turns":
         return Turns(self.piers.take(index), self.parent[index], self.moves[index])
@@ -94,53 +113,79 @@ class Turns:
 
 def _findable(chains: np.ndarray) -> np.ndarray:
     """Which cards of these chains, given as faces with GONE past their ends, are MOMO to be found."""
-    colours = np.where(chains & NUMBER < NO_NUMBER, chains & (RED | BLUE_PRINT), 0)
-    colours, own, length = np.pad(colours, ((0, 0), (2, 2))), chains & (RED | BLUE_PRINT), chains.shape[1]
-    found = np.zeros(chains.shape, bool)
-    for near, far in ((1, 0), (3, 4)):
-        found |= (colours[:, near:][:, :length] & np.where(own, own, colours[:, far:][:, :length])) != 0
-    return found & (chains & MOMO != 0)
+    reach, length = 2, chains.shape[1]
+    padded = np.pad(vendor_colours(chains), ((0, 0), (reach, reach)))
+
+    def colours_at(offset: int) -> np.ndarray:
+        return padded[:, reach + offset : reach + offset + length]
+
+    own_colour, found = chains & (RED | BLUE_PRINT), np.zeros(chains.shape, bool)
+    for side in (-1, 1):
+        wanted = np.where(own_colour, own_colour, colours_at(2 * side))
+        found |= (colours_at(side) & wanted) != 0
+    return found & ((chains & MOMO) != 0)
+
+
+def _grids(table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Every pier's faces on a square grid of its own, all in one flat array; and the spots in it that hold a card."""
+    places = table >> PLACE_SHIFT
+    pier, slot = np.nonzero(places)
+    grids = np.full(len(table) * WIDTH * WIDTH, _NO_CARD, np.int16)
+    spots = pier * WIDTH * WIDTH + places[pier, slot]
+    grids[spots] = table[pier, slot] & FACE
+    return grids, spots
+
+
+def _distinct_pushes(grids: np.ndarray, taken: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The spot and the way of each. Pushes into empty space that land on one place are one and the same turn."""
+    around = np.unique(taken[:, None] + STEPS)
+    free = around[grids[around] == _NO_CARD]
+    spot, way = np.repeat(free, len(STEPS)), np.tile(np.arange(len(STEPS)), len(free))
+    landing = spot + STEPS[way]
+    keep = grids[landing] != _NO_CARD
+    keep[np.unique(landing, return_index=True)[1]] = True
+    return spot[keep], way[keep]
+
+
+def _chains(grids: np.ndarray, spot: np.ndarray, step: np.ndarray) -> np.ndarray:
+    """A row for each push: the faces that it moves, nearest first, and then _NO_CARD."""
+    links, unbroken = list[np.ndarray](), np.ones(len(spot), bool)
+    while unbroken.any():
+        face = grids.take(spot + step * (len(links) + 1), mode="clip")
+        unbroken &= face != _NO_CARD
+        links.append(np.where(unbroken, face, _NO_CARD))
+    return np.array(links).T
+
+
+def _push(table: np.ndarray, place: np.ndarray, step: np.ndarray, chain_length: np.ndarray) -> None:
+    """Moves each row's chain one step, in place."""
+    offset = ((table >> PLACE_SHIFT) - place[:, None].astype(np.int32)) * np.sign(step)[:, None]
+    rows_ahead = np.where(offset & (WIDTH - 1), 0, offset >> COLUMN_BITS)  # 0 for a card in another column
+    ahead = np.where((np.abs(step) == WIDTH)[:, None], rows_ahead, offset)
+    moving = (ahead > 0) & (ahead <= chain_length[:, None]) & (table > FACE)
+    table += moving * (step << PLACE_SHIFT)[:, None]
 
 
 def pushes(piers: Piers, faces: np.ndarray) -> Turns:
     """Every distinct place and push of `faces[n]` on pier n, with and without finding MOMO."""
-    table = np.sort(piers.cards, axis=1)
-    places = table >> PLACE_SHIFT
-    owner, slot = np.nonzero(places)
-    board = np.full(len(piers) * WIDTH * WIDTH, -1, np.int16)
-    spots = owner * WIDTH * WIDTH + places[owner, slot]
-    board[spots] = table[owner, slot] & FACE
-    around = np.unique(spots[:, None] + STEPS)
-    spot = np.repeat(around[board[around] < 0], 4)
-    way = np.tile(np.arange(4), len(spot) // 4)
-    # Pushes into empty space that land on one place are one and the same turn.
-    landing = spot + STEPS[way]
-    keep = board[landing] >= 0
-    keep[np.unique(landing, return_index=True)[1]] = True
-    spot, way = spot[keep], way[keep]
-    step, chain, going = STEPS[way], list[np.ndarray](), np.ones(len(spot), bool)
-    while going.any():
-        ahead: np.ndarray = spot + step * (len(chain) + 1)
-        face = board.take(ahead, mode="clip")
-        going &= face >= 0
-        chain.append(np.where(going, face, -1))
-    chains = np.array(chain).T
+    table = np.sort(piers.cards, axis=1)  # which puts a free slot first
+    grids, taken = _grids(table)
+    spot, way = _distinct_pushes(grids, taken)
+    step = STEPS[way]
+    chains = _chains(grids, spot, step)
     parent, place = np.divmod(spot, WIDTH * WIDTH)
     after = replace(piers, cards=table).take(parent)
-    offset = ((after.cards >> PLACE_SHIFT) - place[:, None].astype(np.int32)) * np.sign(step)[:, None]
-    upright = (np.abs(step) > 1)[:, None]
-    ahead = np.where(upright, np.where(offset & (WIDTH - 1), 0, offset >> 7), offset)
-    moving = (ahead > 0) & (ahead <= (chains >= 0).sum(axis=1)[:, None]) & (after.cards > FACE)
-    after.cards[:] += moving * (step << PLACE_SHIFT)[:, None]
+    _push(after.cards, place, step, (chains != _NO_CARD).sum(axis=1))
     after.cards[:, 0] = (place + step) << PLACE_SHIFT | faces[parent]
-    turns = Turns(after, parent, np.column_stack([place, way, 0 * way, 0 * way]))
+    nowhere = np.zeros_like(way)
+    turns = Turns(after, parent, np.column_stack([place, way, nowhere, nowhere]))
     if not (table & MOMO).any():
         return turns
-    turn, link = np.nonzero(
-        _findable(np.where(chains < 0, GONE, chains)) & (after.momo_removed < cards.MOMO_COUNT)[:, None]
-    )
+    findable = _findable(np.where(chains == _NO_CARD, GONE, chains))
+    turn, link = np.nonzero(findable & (after.momo_removed < cards.MOMO_COUNT)[:, None])
     found = turns.take(turn)
-    found.moves[:, 2] = place[turn] + step[turn] * (link + 2)
-    found.piers.cards[found.piers.cards >> PLACE_SHIFT == found.moves[:, 2:3]] = GONE
+    # The chain's first link lay one step from the place, and has been pushed one more.
+    found.moves[:, REMOVE] = place[turn] + step[turn] * (link + 2)
+    found.piers.cards[found.piers.cards >> PLACE_SHIFT == found.moves[:, REMOVE, None]] = GONE
     found.piers.momo_removed[:] += 1
     return turns.joined(found)

@@ -1,4 +1,7 @@
-"""The exact final score of many piers at once, and what their runs promise."""
+"""The exact final score of many piers at once, and the features from which the network guesses the rest.
+
+The trained weights depend on the features and their order: change either, and `training/hints.py` must run again.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -8,23 +11,33 @@ import numpy as np
 
 from scoring.pier import batch, cards
 from scoring.pier.batch import Piers
-from scoring.pier.fish import Tracks
+from scoring.pier.fish import FISH, LONGEST_RUN, Tracks
 from scoring.pier.notation import LONGEST_TRACK
-from scoring.pier.position import Pier
+from scoring.pier.position import SHORTEST_RUN, Pier
 from scoring.pier.runs import Lines, Runs
 from scoring.pier.score import MOMO_PENALTY, MOMO_POINTS
 
-MOST_STEPS = 64
-LONGEST_OUTLOOK = 16
-_LENGTHS, _STATES, _CHUNK = 7, 10, 1024
-_EXTRA_STEPS = (1, 2, 4)
-_FITS = (np.arange(512)[:, None] >> np.arange(10) & 1) == 0  # can this number join a run of those?
+MOST_STEPS = 64  # of one marker, in one look ahead and final inspection
+_CHUNK = 1024  # piers per pass: the work stays in the processor's cache
+# The states of a run. In the first four, one more red card can leave it passing.
+_ALL_RED, _RED_WELL_AHEAD, _RED_ONE_AHEAD, _LEVEL, _BLUE_AHEAD = range(5)
+_INSPECTED_ALL_RED, _INSPECTED, _INSPECTED_TWICE, _REPEATS, _HAS_MOMO = range(5, 10)
+_STATES = _HAS_MOMO + 1
+_OPEN_KINDS = 2 * (LONGEST_RUN - 2)  # of runs that may grow: 2 to 6 cards, with or without blue
+# The steps to add to one fish, to show what another run would be worth: none, then 1, 2 or 4 for each fish.
+_EXTRA_STEPS = np.vstack([np.zeros(FISH, int), *(steps * np.eye(FISH, dtype=int) for steps in (1, 2, 4))])
+# By a run's numbers, as bits, and a card's number: whether the card can join the run.
+_CAN_JOIN = (np.arange(1 << batch.NO_NUMBER)[:, None] >> np.arange(batch.NO_NUMBER + 1) & 1) == 0
+_RED_SHARE, _BLUE_SHARE, _MOMO_SHARE = range(3)
+# Features are capped near the largest that training saw, so that an odd position cannot mislead the network.
+_MOST_TURNS, _MOST_CARDS, _MOST_EXTRA_POINTS, _MOST_DUE_POINTS = 16, 28, 40, 60
+_CLOSING_TURNS = np.arange(1, 9)  # each has a feature of its own
 
 
 @lru_cache(maxsize=64)
 def _walks(tracks: Tracks) -> np.ndarray:
     """By fish, marker and steps: the points won plus the last space's worth, and the `up`s met."""
-    table = np.zeros((4, LONGEST_TRACK + 1, MOST_STEPS + 1, 2), np.int32)
+    table = np.zeros((FISH, LONGEST_TRACK + 1, MOST_STEPS + 1, 2), np.int32)
     for fish, spaces in enumerate(tracks.spaces):
         for start in range(len(spaces) + 1):
             marker, points, ups = start, 0, 0
@@ -33,7 +46,10 @@ def _walks(tracks: Tracks) -> np.ndarray:
                 if marker < len(spaces):
                     icon = spaces[marker].icon
                     marker = 0 if icon == "loop" else marker + 1
-                    points, ups = points + (icon in ("+1", "loop")), ups + (icon == "up")
+                    if icon == "up":
+                        ups += 1
+                    elif icon:
+                        points += 1
     return table
 
 
@@ -41,114 +57,135 @@ def _walks(tracks: Tracks) -> np.ndarray:
 class Games:
     """What does not change from one candidate move to the next, for each game in a batch."""
 
-    walks: np.ndarray
-    blocking: np.ndarray
+    walks: np.ndarray  # see `_walks`; a single entry if all the games have the same tracks
+    blocking: np.ndarray  # the setting `inspectors_block_final`
     turns_left: np.ndarray
     unseen: np.ndarray  # the share of the deck that is red, blue and MOMO
-    joiners: np.ndarray  # by a run's numbers: the share of the deck that is red, and blue, and fits
+    joiners: np.ndarray  # by a run's numbers: the share of the deck that could join it, in red and in blue
 
     @classmethod
     def of(cls, piers: Sequence[Pier], decks: Sequence[Sequence[int]], turns_left: Sequence[int]) -> "Games":
         """Decks are given as faces."""
-        shares = np.zeros((len(decks), 10, 3), np.float32)
+        shares = np.zeros((len(decks), batch.NO_NUMBER + 1, _MOMO_SHARE + 1), np.float32)
         for share, deck in zip(shares, decks, strict=True):
             for face in deck:
-                share[face & batch.NUMBER, 2 if face & batch.MOMO else int(face & batch.BLUE > 0)] += 1 / len(deck)
-        walks = (
-            np.array([_walks(pier.tracks) for pier in piers])
-            if len({p.tracks for p in piers}) > 1
-            else _walks(piers[0].tracks)[None]
-        )
+                colour = _BLUE_SHARE if face & batch.BLUE else _RED_SHARE
+                share[face & batch.NUMBER, _MOMO_SHARE if face & batch.MOMO else colour] += 1 / len(deck)
+        tracks = [pier.tracks for pier in piers]
+        walks = np.array([_walks(each) for each in (tracks if len(set(tracks)) > 1 else tracks[:1])])
         blocking = np.array([pier.rules.inspectors_block_final for pier in piers])
-        return cls(
-            walks, blocking, np.array(turns_left), shares.sum(axis=1), _FITS.astype(np.float32) @ shares[..., :2]
-        )
+        joiners = _CAN_JOIN.astype(np.float32) @ shares[..., :_MOMO_SHARE]
+        return cls(walks, blocking, np.array(turns_left), shares.sum(axis=1), joiners)
 
     def fish_points(self, piers: Piers, steps: np.ndarray) -> np.ndarray:
         """What the tracks give after `steps`, shaped (…, pier, fish). The order of moves is immaterial."""
+        # One lookup in a flat table is several times quicker than indexing four axes.
         table, total, ups = self.walks.reshape(-1, 2), 0, 0
         game = piers.game % len(self.walks)
-        for fish in (3, 2, 1, 0):
-            start = ((game * 4 + fish) * (LONGEST_TRACK + 1) + piers.markers[:, fish]) * (MOST_STEPS + 1)
+        for fish in reversed(range(FISH)):  # each fish's `up`s are steps for the one above it
+            start = ((game * FISH + fish) * (LONGEST_TRACK + 1) + piers.markers[:, fish]) * (MOST_STEPS + 1)
             walk = table.take(start + np.minimum(steps[..., fish] + ups, MOST_STEPS), axis=0)
             total, ups = total + walk[..., 0], walk[..., 1]
         return np.asarray(total)
 
 
 def _sums(pier: np.ndarray, kind: np.ndarray, kinds: int, count: int, weights: np.ndarray | None = None) -> np.ndarray:
+    """A row for each kind and a column for each of `count` piers: how many things there are, or what they weigh."""
     return np.bincount(kind.astype(np.intp) * count + pier, weights, kinds * count).reshape(kinds, count)
 
 
-def _kinds_of_run(runs: Runs) -> np.ndarray:
-    """Each run's length and state, as one number."""
+def _states(runs: Runs) -> np.ndarray:
     lead = runs.red - runs.blue
-    state = np.where(runs.blue == 0, 0, np.where(lead > 1, 1, np.where(lead == 1, 2, np.where(lead == 0, 3, 4))))
-    state = np.where(runs.inspectors > 0, np.where(runs.inspectors > 1, 7, 5 + (runs.blue > 0)), state)
-    state = np.where(runs.twins, 8, np.where(runs.momo > 0, 9, state))
-    return (np.minimum(runs.length, _LENGTHS) - 1) * _STATES + state
+    first_that_applies = {
+        _REPEATS: runs.repeats,
+        _HAS_MOMO: runs.momo > 0,
+        _INSPECTED_TWICE: runs.inspectors > 1,
+        _INSPECTED_ALL_RED: (runs.inspectors == 1) & (runs.blue == 0),
+        _INSPECTED: runs.inspectors == 1,
+        _ALL_RED: runs.blue == 0,
+        _RED_WELL_AHEAD: lead > 1,
+        _RED_ONE_AHEAD: lead == 1,
+        _LEVEL: lead == 0,
+    }
+    return np.select(list(first_that_applies.values()), list(first_that_applies), _BLUE_AHEAD)
+
+
+def _run_counts(runs: Runs, states: np.ndarray, shortest: int, count: int) -> np.ndarray:
+    """The runs of at least `shortest` cards, by length and state."""
+    chosen = np.flatnonzero(runs.length >= shortest)
+    kind = (np.minimum(runs.length[chosen], LONGEST_RUN) - shortest) * _STATES + states[chosen]
+    return _sums(runs.pier[chosen], kind, (LONGEST_RUN - shortest + 1) * _STATES, count)
+
+
+def _open_kind(length: np.ndarray, blue: np.ndarray) -> np.ndarray:
+    """Which of the _OPEN_KINDS a run of two cards or more is."""
+    return (np.minimum(length, LONGEST_RUN - 1) - 2) * 2 + (blue > 0)
+
+
+def _growth(runs: Runs, states: np.ndarray, piers: Piers, games: Games) -> list[np.ndarray]:
+    """For each kind of open run, the chance that the next card could join it: in red, and in blue."""
+    chosen = np.flatnonzero((states <= _LEVEL) & (runs.length > 1))
+    pier, kind = runs.pier[chosen], _open_kind(runs.length[chosen], runs.blue[chosen])
+    joiners = games.joiners[piers.game[pier], runs.numbers[chosen].astype(np.intp)]
+    return [_sums(pier, kind, _OPEN_KINDS, len(piers), share) for share in joiners.T]
 
 
 def _bridges(lines: Lines, runs: Runs, count: int) -> np.ndarray:
     """Pairs of runs with one gap between them that could join into a passing run, by length and colour."""
-    a = np.flatnonzero((lines.apart[runs.first[1:]] == 2) & (runs.first[1:] == runs.first[:-1] + runs.length[:-1]))
+    one_gap = (lines.apart[runs.first[1:]] == 2) & (runs.first[1:] == runs.first[:-1] + runs.length[:-1])
+    a = np.flatnonzero(one_gap)
     b = a + 1
-    clean = (runs.momo == 0) & (runs.inspectors == 0) & ~runs.twins
+    clean = (runs.momo == 0) & (runs.inspectors == 0) & ~runs.repeats
     blue = runs.blue[a] + runs.blue[b]
     good = clean[a] & clean[b] & ((runs.numbers[a] & runs.numbers[b]) == 0) & (runs.red[a] + runs.red[b] >= blue)
-    kind = (np.minimum(runs.length[a] + runs.length[b], 6) - 2) * 2 + (blue > 0)
-    return _sums(runs.pier[a][good], kind[good], 10, count)
+    kind = _open_kind(runs.length[a] + runs.length[b], blue)
+    return _sums(runs.pier[a][good], kind[good], _OPEN_KINDS, count)
 
 
 def _momo(lines: Lines, count: int) -> np.ndarray:
-    """For the MOMO in each line: none, one or two like vendors beside it, and whether it can be pushed."""
+    """How many MOMO have no, one or two vendors of one colour next to them in a line."""
     at = np.flatnonzero(lines.face & batch.MOMO)
-    best = np.zeros(len(at), np.intp)
-    for way in (-1, 1):
-        near, far = (np.clip(at + way * n, 0, len(lines.face) - 1) for n in (1, 2))
-        colours = [
-            np.where((lines.place[n] == lines.place[at] + way * k) & (lines.face[n] & batch.NUMBER < batch.NO_NUMBER),
-                     lines.face[n] & (batch.RED | batch.BLUE_PRINT), 0)
-            for k, n in ((1, near), (2, far))
-        ]  # fmt: skip
-        best = np.maximum(best, (colours[0] != 0).astype(np.intp) + ((colours[0] & colours[1]) != 0))
-    return _sums(lines.pier[at], best, 3, count)
+
+    def colours_at(offset: int) -> np.ndarray:
+        other = np.clip(at + offset, 0, len(lines.face) - 1)
+        return np.where(lines.place[other] == lines.place[at] + offset, batch.vendor_colours(lines.face[other]), 0)
+
+    vendors = np.zeros(len(at), np.intp)
+    for side in (-1, 1):
+        near, far = colours_at(side), colours_at(2 * side)
+        vendors = np.maximum(vendors, np.where(near & far, 2, near != 0))
+    return _sums(lines.pier[at], vendors, 3, count)
 
 
 def describe(piers: Piers, games: Games) -> tuple[np.ndarray, np.ndarray]:
     """Each pier's score if the game ended now, and its column of features."""
-    count, lines = len(piers), Lines(piers.cards)
+    count, lines, blocking = len(piers), Lines(piers.cards), games.blocking[piers.game]
     now = lines.runs(lines.face)
     final = lines.runs(lines.after_final_inspection(now))
-    passing = np.flatnonzero(final.sound & ((final.inspectors == 0) | ~games.blocking[piers.game[final.pier]]))
-    due = _sums(final.pier[passing], final.fish[passing], 4, count, final.steps[passing]).astype(np.intp)
-    extras = np.array([0 * np.ones(4, int)] + [steps * row for steps in _EXTRA_STEPS for row in np.eye(4, dtype=int)])
-    at_end = games.fish_points(piers, piers.steps + due.T + extras[:, None])
-    banked = games.fish_points(piers, piers.steps)
-    momo_left = (piers.cards & batch.MOMO != 0).sum(axis=1)
-    found = np.minimum(piers.momo_removed, 3)
-    score = at_end[0] + piers.points + np.array(MOMO_POINTS)[found] - MOMO_PENALTY * momo_left
+    passing = np.flatnonzero(final.sound & ((final.inspectors == 0) | ~blocking[final.pier]))
+    steps_due = _sums(final.pier[passing], final.fish[passing], FISH, count, final.steps[passing]).astype(np.intp)
+    at_end, *with_extra_steps = games.fish_points(piers, piers.steps + steps_due.T + _EXTRA_STEPS[:, None])
+    momo_left = ((piers.cards & batch.MOMO) != 0).sum(axis=1)
+    found = np.minimum(piers.momo_removed, cards.MOMO_COUNT)
+    score = at_end + piers.points + np.array(MOMO_POINTS)[found] - MOMO_PENALTY * momo_left
 
-    kinds = _kinds_of_run(now)
-    open_runs = np.flatnonzero((kinds % _STATES < 4) & (now.length > 1))
-    pier = now.pier[open_runs]
-    joiners = games.joiners[piers.game[pier], now.numbers[open_runs].astype(np.intp)]
-    group = (np.minimum(now.length[open_runs], 6) - 2) * 2 + (now.blue[open_runs] > 0)
-    saved = np.flatnonzero(final.length > 2)
-    left = np.minimum(games.turns_left[piers.game], LONGEST_OUTLOOK)
-    columns = [
-        _sums(now.pier, kinds, _LENGTHS * _STATES, count),
-        _sums(final.pier[saved], _kinds_of_run(final)[saved] - 2 * _STATES, (_LENGTHS - 2) * _STATES, count),
-        *(_sums(pier, group, 10, count, share) for share in joiners.T),
+    states, turns_left = _states(now), np.minimum(games.turns_left[piers.game], _MOST_TURNS)
+    points_due = np.minimum(at_end - games.fish_points(piers, piers.steps), _MOST_DUE_POINTS)
+    card_count = np.minimum((piers.cards > batch.FACE).sum(axis=1), _MOST_CARDS)
+    features = [
+        _run_counts(now, states, 1, count),
+        _run_counts(final, _states(final), SHORTEST_RUN, count),
+        *_growth(now, states, piers, games),
         _bridges(lines, now, count),
         _momo(lines, count),
-        np.minimum(at_end[1:] - at_end[0], 40),
-        [np.minimum(at_end[0] - banked, 60), momo_left, found, left, piers.inspectors_left, games.blocking[piers.game]],
-        [np.minimum(piers.inspectors_left, left), np.minimum((piers.cards > batch.FACE).sum(axis=1), 28)],
+        np.minimum(with_extra_steps - at_end, _MOST_EXTRA_POINTS),
+        [points_due, momo_left, found, turns_left, piers.inspectors_left, blocking],
+        [np.minimum(piers.inspectors_left, turns_left), card_count],
         piers.inspectors_left == np.arange(cards.INSPECTORS)[:, None],
-        left == np.arange(1, 9)[:, None],
+        turns_left == _CLOSING_TURNS[:, None],
         games.unseen[piers.game].T,
     ]
-    return score.astype(np.float32), np.concatenate(columns, dtype=np.float32)
+    return score.astype(np.float32), np.concatenate(features, dtype=np.float32)
 
 
 def worth(piers: Piers, games: Games, network: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
@@ -157,5 +194,5 @@ def worth(piers: Piers, games: Games, network: Callable[[np.ndarray], np.ndarray
     for start in range(0, len(piers), _CHUNK):
         some = piers.take(np.arange(start, min(start + _CHUNK, len(piers))))
         score, features = describe(some, games)
-        parts.append(score + network(features) * (games.turns_left[some.game] > 0))
+        parts.append(np.where(games.turns_left[some.game] > 0, score + network(features), score))
     return np.concatenate(parts)

@@ -1,5 +1,6 @@
 """Looks one card ahead, to put an expected final score on turns."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -7,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from scoring import value
+from scoring.fields import Place
 from scoring.pier import batch, moves
 from scoring.pier.batch import Piers, Turns
 from scoring.pier.cards import Card
@@ -18,6 +20,9 @@ from scoring.pier.score import score
 
 BUDGET = 900  # candidates × kinds of unseen card × cards on the pier
 FEWEST_CANDIDATES, MOST_CANDIDATES = 5, 10
+LAST_CANDIDATES = 60  # on the last turn, when rating is cheap: enough to hold three that really differ
+_PASS_SIZE = 40_000  # piers × slots²: a pier's turns grow with its cards, and each holds them all. Bounds the memory.
+_SAME_WORTH_DIGITS = 4
 LIFT = 0.7  # points a turn that looking ahead adds to the network's own play; see bench/hints.py
 _LIFTED_TURNS = 10  # a longer game gains no more from it
 
@@ -44,9 +49,12 @@ def look_ahead(
     games = Games.of([pier] * len(counts), rests, [turns_left - 1] * len(counts))
     which, card = np.divmod(np.arange(len(piers) * len(counts)), len(counts))
     drawn = replace(piers.take(which), game=card)
-    turns, values = replies(drawn, np.array(list(counts))[card], games, network, every_card=False)
-    best = values[value.best_of_each(values, turns.parent)].reshape(len(piers), -1)
-    return best @ np.array(list(counts.values())) / len(deck)
+    faces, best = np.array(list(counts))[card], []
+    passes = math.ceil(len(drawn) * drawn.cards.shape[1] ** 2 / _PASS_SIZE)
+    for some in np.array_split(np.arange(len(drawn)), passes):
+        turns, values = replies(drawn.take(some), faces[some], games, network, every_card=False)
+        best.append(values[value.best_of_each(values, turns.parent)])
+    return np.concatenate(best).reshape(len(piers), -1) @ np.array(list(counts.values())) / len(deck)
 
 
 def prospect(pier: Pier, deck: Sequence[Card], turns_left: int) -> float:
@@ -59,8 +67,13 @@ def prospect(pier: Pier, deck: Sequence[Card], turns_left: int) -> float:
 
 def _decode(move: np.ndarray, pier: Pier) -> PierMove:
     top, left = batch.frame(pier)
-    place, remove, inspect = ((int(n) // batch.WIDTH + top, int(n) % batch.WIDTH + left) for n in move[[0, 2, 3]])
-    return PierMove(place, list(WAYS)[move[1]], remove if move[2] else None, inspect if move[3] else None)
+
+    def place(column: int) -> Place:
+        down, across = divmod(int(move[column]), batch.WIDTH)
+        return top + down, left + across
+
+    remove, inspect = (place(column) if move[column] else None for column in (batch.REMOVE, batch.INSPECT))
+    return PierMove(place(batch.PLACE), list(WAYS)[move[batch.WAY]], remove, inspect)
 
 
 def rate(
@@ -71,18 +84,20 @@ def rate(
     On the last turn every move is tried, and the scores are exact.
     """
     network, faces = value.shipped("pier"), [batch.encode(c, pier.rules) for c in sorted(deck)]
-    games, slots = Games.of([pier], [faces], [turns_left]), len(pier.cards) + 2
+    games, slots = Games.of([pier], [faces], [turns_left]), len(pier.cards) + 2  # this card, and the next
     turns, values = replies(Piers.of([pier], slots, [0]), np.array([batch.encode(card, pier.rules)]), games, network)
     # Moves of equal worth nearly always differ only in where a stray card or an inspector stands.
-    order = np.unique(-values.round(4), return_index=True)[1] if turns_left else np.argsort(-values, kind="stable")
+    order = (
+        np.unique(-values.round(_SAME_WORTH_DIGITS), return_index=True)[1]
+        if turns_left
+        else np.argsort(-values, kind="stable")
+    )
     most = np.clip(BUDGET // (len(set(faces)) * slots + 1), FEWEST_CANDIDATES, MOST_CANDIDATES)
-    chosen = order[: most if turns_left else 60]
+    chosen = order[: most if turns_left else LAST_CANDIDATES]
     options, piers = [_decode(move, pier) for move in turns.moves[chosen]], turns.piers.take(chosen)
     if extra := [move for move in also if move not in options]:
-        options, piers = (
-            options + extra,
-            piers.joined(Piers.of([moves.play(pier, card, m) for m in extra], slots, [0] * len(extra))),
-        )
+        options += extra
+        piers = piers.joined(Piers.of([moves.play(pier, card, move) for move in extra], slots, [0] * len(extra)))
     if turns_left:
         values = look_ahead(piers, pier, faces, turns_left, network) + _lift(turns_left)
     else:
