@@ -1,62 +1,103 @@
 """Builds the Flask application, and turns errors into pages."""
 
+import errno
+import pkgutil
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from importlib import import_module
 
-from flask import Flask, jsonify, render_template, request
+from flask import Blueprint, Flask, jsonify, render_template, request
 from flask.typing import ResponseReturnValue
+from jinja2 import ChoiceLoader, PackageLoader, PrefixLoader
 from werkzeug.exceptions import HTTPException
 
+import web
 from scoring import stand_ins
 from scoring.errors import Phrase, StorageError, TablescoreError
+from scoring.games import NAMES
 from table.errors import NoSuchGame, Stale
+from table.worker import Busy
 from vision import photo
-from web import api, forms, guard, language, pin, words
-from web.pages import afterwards, camera, check, game, history, new_game, photos, quick, settings
+from web import forms, guard, language, limits, memory, pin, protocol
 from web.services import Services
 
-_FORM_BYTES = 100_000  # allowed beside the largest photo
-_STATUS = {NoSuchGame: 404, Stale: 409, StorageError: 503, guard.Foreign: 403, pin.Locked: 403}
+_STATUS = {
+    guard.Foreign: 403,
+    pin.Locked: 403,
+    NoSuchGame: 404,
+    Stale: 409,
+    limits.TooLarge: 413,
+    StorageError: 503,
+    Busy: 503,
+}
 _HTTP_PHRASES = {
     404: Phrase("There is no such page."),
-    413: photo.too_many_bytes().phrase,
+    413: Phrase("That form is too large."),
     500: Phrase("Something went wrong. The server's log says what."),
 }
+_RETRY_SECONDS = 2
 
 
-def _refusal(error: Exception) -> ResponseReturnValue:
-    if isinstance(error, TablescoreError):
-        message, status = error.phrase, _STATUS.get(type(error), 400)
-    else:
-        status = getattr(error, "code", None) or 500
-        message = _HTTP_PHRASES.get(status, Phrase("The server cannot take that request."))
+def _refuse(phrase: Phrase, for_programs: str, status: int) -> ResponseReturnValue:
+    headers = {"Retry-After": str(_RETRY_SECONDS)} if status == 503 else {}
     if request.path.startswith("/api/"):
-        return jsonify(error=message), status
-    return render_template("error.html", message=message), status
+        return jsonify(error=for_programs), status, headers
+    return render_template("error.html", message=phrase), status, headers
+
+
+def _on_our_error(error: TablescoreError) -> ResponseReturnValue:
+    status = next((status for kind, status in _STATUS.items() if isinstance(error, kind)), 400)
+    return _refuse(error.phrase, str(error), status)
+
+
+def _on_http_error(error: HTTPException) -> ResponseReturnValue:
+    status, cause = error.code or 500, getattr(error, "original_exception", None)
+    phrase = _HTTP_PHRASES.get(status, Phrase("The server cannot take that request."))
+    if isinstance(cause, OSError) and cause.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        phrase, status = Phrase("The server's disk is full, so it cannot take the file."), 507
+    return _refuse(phrase, phrase, status)
+
+
+def _blueprints() -> Iterator[Blueprint]:
+    """The `blueprint` of every module in this package that has one."""
+    for module in pkgutil.walk_packages(web.__path__, "web."):
+        if blueprint := getattr(import_module(module.name), "blueprint", None):
+            yield blueprint
+
+
+def _set_up_templates(app: Flask) -> None:
+    """A game's templates are named after its folder, as `<game>/score.html`."""
+    of_games = PrefixLoader({name: PackageLoader(f"web.{name}") for name in NAMES})
+    app.jinja_env.loader = ChoiceLoader([PackageLoader("web"), of_games])
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.jinja_env.filters["place"] = forms.place_text
+    app.jinja_env.globals.update(
+        games=protocol.games(),
+        subjects=protocol.subjects(),
+        stand_in_sentences=stand_ins.SENTENCES,
+        new_key=forms.new_key,
+        most_photo_bytes=photo.MOST_BYTES,
+        photo_too_large=photo.too_many_bytes().phrase,
+    )
 
 
 def create_app(services: Services, allowed_hosts: Sequence[str] = ()) -> Flask:
+    """`allowed_hosts` are names to answer to, besides this machine's own and any IP address."""
     app = Flask(__name__)
     app.config.update(
-        # The session holds only passing things, so a restart may forget it.
+        # The session holds only notices and an entered PIN, so a restart may forget it.
         SECRET_KEY=secrets.token_bytes(32),
         SESSION_COOKIE_NAME="tablescore",
         SESSION_COOKIE_SAMESITE="Lax",
-        MAX_CONTENT_LENGTH=photo.MOST_BYTES + _FORM_BYTES,
     )
     app.extensions["tablescore"] = services
-    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    app.jinja_env.globals.update(
-        words=words,
-        stand_in_sentences=stand_ins.SENTENCES,
-        new_key=forms.new_key,
-        most_bytes=photo.MOST_BYTES,
-        too_many_bytes=_HTTP_PHRASES[413],
-    )
+    _set_up_templates(app)
     guard.install(app, allowed_hosts)
+    limits.install(app)
     language.install(app)
-    for module in (api, pin, quick, photos, check, new_game, game, afterwards, history, settings, camera):
-        app.register_blueprint(module.blueprint)
-    app.register_error_handler(TablescoreError, _refusal)
-    app.register_error_handler(HTTPException, _refusal)
+    memory.install(app)
+    for blueprint in _blueprints():
+        app.register_blueprint(blueprint)
+    app.register_error_handler(TablescoreError, _on_our_error)
+    app.register_error_handler(HTTPException, _on_http_error)
     return app

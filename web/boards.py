@@ -1,157 +1,142 @@
-"""Lays out a drop, a city or a pier for the `board` template, turned to suit the viewer."""
+"""A grid of pieces, laid out for `parts/draw.html`. Each game's `drawing` module makes them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Self
 
-from scoring.city import bonus
-from scoring.city.board import CELLS, CORNER_TILE, City, marked
-from scoring.city.pieces import EMPTY, LETTERS, SIZE
-from scoring.city.score import CityScore
 from scoring.errors import Phrase
 from scoring.fields import Place
-from scoring.pier import moves as pier_moves
-from scoring.pier.moves import PierMove
-from scoring.pier.position import Pier
-from web import words
 
-_RIM = 0.6  # the bonus tiles' depth, in cells
-_ARROWS = "↑→↓←"
+_NUMBERS_DEPTH = 0.34  # of the strip that numbers the rows and columns, in cells
 
 
 @dataclass
 class Cell:
-    """`looks` and `ground` are style classes. A cell with a `tap` (name and value) is a button."""
+    """One place. `piece` and `ground` are whatever the game's `pieces.html` draws; `name` is said aloud.
 
-    token: str = EMPTY
-    ground: str = ""
+    `looks` are style classes: unsure, chosen, new, lit, open, best, faded. With a `tap` (a name and a value)
+    the cell is a button of the form round the board; with a `link`, it is a link.
+    """
+
+    piece: Any = None
+    name: Phrase = Phrase("empty")
+    ground: Any = None
     looks: set[str] = field(default_factory=set)
     badge: str = ""
+    arrow: Place | None = None  # the step, in rows and columns, that it points along
     tap: tuple[str, str] | None = None
+    link: str = ""
 
 
-@dataclass(frozen=True)
-class Goal:
-    """One half of a bonus tile. `state` is "flipped", "near", "lost" or nothing."""
+@dataclass
+class EdgeTile(Cell):
+    """Something that lies against the grid's north or west edge. It covers `places`, which are in row or column -1."""
 
-    place: tuple[float, float]
-    letter: str
-    text: str
-    state: str
+    places: tuple[Place, ...] = ()
+
+
+class Box(NamedTuple):
+    """A rectangle on the screen, in cells."""
+
+    left: float
+    top: float
+    width: float
+    height: float
+
+    @property
+    def x(self) -> float:
+        return self.left + self.width / 2
+
+    @property
+    def y(self) -> float:
+        return self.top + self.height / 2
+
+    @classmethod
+    def around(cls, boxes: Iterable["Box"]) -> "Box":
+        """The smallest box that holds them all."""
+        lefts, tops, rights, bottoms = zip(
+            *((box.left, box.top, box.left + box.width, box.top + box.height) for box in boxes), strict=True
+        )
+        return cls(min(lefts), min(tops), max(rights) - min(lefts), max(bottoms) - min(tops))
 
 
 @dataclass
 class Board:
-    """`turn` is in quarter turns clockwise."""
+    """`turn` is in quarter turns clockwise, to suit a player's seat. `numbered` shows row and column numbers."""
 
-    kind: str
+    game: str
+    subject: str
     cells: dict[Place, Cell]
+    edge: dict[int, EdgeTile] = field(default_factory=dict)
     turn: int = 0
-    goals: list[Goal] = field(default_factory=list)
+    numbered: bool = False
 
-    def mark(self, places: Iterable[Place], look: str) -> "Board":
+    def mark(self, places: Iterable[Place | None], look: str) -> Self:
+        """Gives those of these places that are drawn a look."""
         for place in places:
             if place in self.cells:
                 self.cells[place].looks.add(look)
         return self
 
-    def offer(self, name: str, places: Iterable[Place]) -> None:
+    def include(self, places: Iterable[Place]) -> Self:
+        """Draws these places too, as empty ones."""
+        for place in places:
+            self.cells.setdefault(place, Cell())
+        return self
+
+    def offer(self, name: str, places: Iterable[Place]) -> Self:
         """Makes these places buttons, which send their row and column as `name`."""
         for row, column in places:
             self.cells.setdefault((row, column), Cell()).tap = name, f"{row},{column}"
+        return self
 
-    def _turned(self, place: tuple[float, float]) -> tuple[float, float]:
-        y, x = place
-        for _ in range(self.turn):
+    def link(self, places: Iterable[Place], url_of: Callable[[Place], str]) -> Self:
+        """Makes these places links."""
+        for place in places:
+            self.cells.setdefault(place, Cell()).link = url_of(place)
+        return self
+
+    @property
+    def tappable(self) -> bool:
+        return any(cell.tap or cell.link for cell in (*self.cells.values(), *self.edge.values()))
+
+    def on_screen(self, row: float, column: float) -> tuple[float, float]:
+        """The x and y of a place, or of a step, once the board is turned."""
+        x, y = column, row
+        for _ in range(self.turn % 4):
             x, y = -y, x
         return x, y
 
-    def frame(self) -> tuple[float, float, float, float]:
-        """Left, top, width and height, in cells."""
-        spots = [(self._turned(place), 0.5) for place in self.cells]
-        spots += [(self._turned(goal.place), _RIM / 2) for goal in self.goals]
-        left, top = (min(at[axis] - reach for at, reach in spots) for axis in (0, 1))
-        right, bottom = (max(at[axis] + reach for at, reach in spots) for axis in (0, 1))
-        return round(left, 2), round(top, 2), round(right - left, 2), round(bottom - top, 2)
+    def _box(self, places: Iterable[Place]) -> Box:
+        centres = (self.on_screen(*place) for place in places)
+        return Box.around(Box(x - 0.5, y - 0.5, 1, 1) for x, y in centres)
 
-    def drawn_cells(self) -> list[tuple[float, float, Place, Cell]]:
-        return [(*self._turned(place), place, cell) for place, cell in sorted(self.cells.items())]
+    def drawn_cells(self) -> list[tuple[Box, Place, Cell]]:
+        return [(self._box([place]), place, cell) for place, cell in sorted(self.cells.items())]
 
-    def drawn_goals(self) -> list[tuple[float, float, Goal]]:
-        return [(*self._turned(goal.place), goal) for goal in self.goals]
+    def drawn_edge(self) -> list[tuple[Box, int, EdgeTile]]:
+        return [(self._box(tile.places), number, tile) for number, tile in self.edge.items()]
+
+    def drawn_numbers(self) -> Iterator[tuple[Box, int]]:
+        """Rows are numbered on the east side and columns on the south, as the others may have edge tiles."""
+        if not self.numbered or not self.cells:
+            return
+        last_row, last_column = (max(axis) for axis in zip(*self.cells, strict=True))
+        beyond = 0.5 + _NUMBERS_DEPTH / 2
+        spots = [(row, last_column + beyond, row) for row in range(last_row + 1)]
+        columns = [(last_row + beyond, column, column) for column in range(last_column + 1)]
+        for row, column, index in (*spots, *columns):
+            x, y = self.on_screen(row, column)
+            yield Box(x - _NUMBERS_DEPTH / 2, y - _NUMBERS_DEPTH / 2, _NUMBERS_DEPTH, _NUMBERS_DEPTH), index + 1
+
+    def frame(self) -> Box:
+        """The box round everything that is drawn."""
+        boxes = [box for box, *_ in (*self.drawn_cells(), *self.drawn_edge(), *self.drawn_numbers())]
+        return Box.around(boxes or [Box(0, 0, 1, 1)])
 
     def label(self, place: Place) -> Phrase:
-        cell = self.cells[place]
-        label = Phrase(
-            "Row {row}, column {column}: {piece}", row=place[0] + 1, column=place[1] + 1, piece=words.piece(cell.token)
-        )
-        return Phrase("{label}, unsure", label=label) if "unsure" in cell.looks else label
-
-    @property
-    def description(self) -> str:
-        rows = sorted({row for row, _ in self.cells})
-        return " / ".join(" ".join(c.token for p, c in sorted(self.cells.items()) if p[0] == row) for row in rows)
-
-
-def arrow(way: str, turn: int) -> str:
-    """A compass direction as it points on a turned board."""
-    return _ARROWS[("NESW".index(way) + turn) % 4]
-
-
-def of_tokens(kind: str, tokens: Mapping[Place, str], places: Iterable[Place] = (), turn: int = 0) -> Board:
-    """`places` are drawn too, where they are empty."""
-    return Board(kind, {place: Cell(tokens.get(place, EMPTY)) for place in {*tokens, *places}}, turn)
-
-
-def of_drop(rows: Iterable[str], turn: int = 0) -> Board:
-    return of_tokens("shake", {(r, c): x for r, row in enumerate(rows) for c, x in enumerate(row)}, turn=turn)
-
-
-def _goals(city: City) -> list[Goal]:
-    rim, goals = -0.5 - _RIM / 2, []
-    for tile in bonus.progress(city):
-        state = {0: "flipped", 1: "near", None: "lost"}.get(tile.missing, "")
-        if tile.tile == CORNER_TILE:
-            goals.append(Goal((rim, rim), "", "2×", state))
-            continue
-        assert city.bonus
-        for line in (2 * tile.tile, 2 * tile.tile + 1):
-            goal, place = city.bonus.goals[line], (rim, line) if line < SIZE else (line - SIZE, rim)
-            goals.append(Goal(place, LETTERS.get(goal, ""), {"full": "6", "mixed": "4≠"}.get(goal, ""), state))
-    return goals
-
-
-def of_city(city: City, turn: int = 0) -> Board:
-    layout, cells = city.layout, {}
-    for cell in CELLS:
-        edges = [name for name, mask in (("concrete", layout.concrete), ("beach", layout.beach)) if marked(mask, cell)]
-        cells[cell] = Cell(city[cell], " ".join([f"zone{layout.zones[cell[0]][cell[1]]}", *edges]))
-    return Board("city", cells, turn, _goals(city) if city.bonus else [])
-
-
-def of_scored_city(city: City, score: CityScore, turn: int = 0) -> Board:
-    """Each tile shows its points; a group of homes shows them once."""
-    board = of_city(city, turn)
-    for note in score.notes:
-        if note.part != "bonus":
-            cell = board.cells[note.places[0]]
-            cell.badge = str(int(cell.badge or 0) + note.points)
-    return board
-
-
-def of_city_move(before: City, after: City, turn: int = 0) -> Board:
-    return of_city(after, turn).mark((cell for cell in CELLS if before[cell] != after[cell]), "new")
-
-
-def of_pier(pier: Pier, turn: int = 0) -> Board:
-    return of_tokens("pier", pier.tokens, turn=turn)
-
-
-def of_pier_move(before: Pier, card: str, move: PierMove, turn: int = 0) -> Board:
-    """The pier after a turn, with an arrow on every card that moved."""
-    chain = pier_moves.pushed(before, card, move.place, move.push)[1]
-    board = of_tokens("pier", pier_moves.play(before, card, move).tokens, [move.place, *chain], turn)
-    down, across = pier_moves.WAYS[move.push]
-    laid = move.place[0] + down, move.place[1] + across
-    for place in (move.place, laid, *chain):
-        board.cells[place].badge = arrow(move.push, turn)
-    return board.mark([laid], "new").mark(filter(None, (move.remove, move.inspect)), "lit")
+        """What a screen reader says of a place."""
+        cell, row, column = self.cells[place], place[0] + 1, place[1] + 1
+        if "unsure" in cell.looks:
+            return Phrase("Row {row}, column {column}: {piece}, to check", row=row, column=column, piece=cell.name)
+        return Phrase("Row {row}, column {column}: {piece}", row=row, column=column, piece=cell.name)

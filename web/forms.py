@@ -2,19 +2,23 @@
 
 import re
 import secrets
-from collections.abc import Sequence
+from collections.abc import Collection
+from datetime import UTC, datetime
 from typing import Any
 
 from flask import Response, flash, redirect, request
 
 from scoring import fields
-from scoring.city.pieces import LINE_GOALS
 from scoring.errors import BadInput, Phrase
 from scoring.fields import Place
 from web.language import translated
 
-# How a bonus tile can lie: the goals of its first line and its second.
-BONUS_CHOICES = tuple(pair for goal in LINE_GOALS for pair in (("full", goal), (goal, "full")))
+_PLAUSIBLE_YEARS = range(2024, 2200)
+
+
+def malformed() -> BadInput:
+    """For a value that no page of ours sends, so that there is nothing for a player to mend."""
+    return BadInput("This page is out of date. Go back, and try again.")
 
 
 def new_key() -> str:
@@ -22,71 +26,85 @@ def new_key() -> str:
     return secrets.token_hex(8)
 
 
+def key() -> str | None:
+    """The key of the form that was sent."""
+    return last("key")[:64] or None
+
+
 def last(name: str, default: str = "") -> str:
-    """A tapped button comes after the hidden field that it overrides."""
+    """The last value sent. A tapped button comes after the hidden field that it overrides."""
     return [default, *request.values.getlist(name)][-1]
 
 
-def as_number(text: str) -> Any:
-    """Other text is left as it is, for the field's own check to quote."""
-    plain = fields.text(text, "A number")
-    return int(plain) if re.fullmatch("-?[0-9]{1,18}", plain) else text
+def choice(name: str, options: Collection[str], default: str | None = None) -> str:
+    """One of `options`. Without a `default`, it must have been sent."""
+    if not last(name) and default is not None:
+        return default
+    if last(name) not in options:
+        raise malformed()
+    return last(name)
 
 
 def number(name: str, least: int, most: int) -> int | None:
-    return fields.whole(as_number(last(name)), name, least, most) if last(name) else None
+    """A whole number, which a player may have typed. None if it is blank."""
+    typed = fields.text(last(name)[: fields.LONGEST_TEXT], name)
+    if not typed:
+        return None
+    if not re.fullmatch("-?[0-9]{1,18}", typed) or not least <= int(typed) <= most:
+        raise BadInput("Give a whole number from {least} to {most}.", least=least, most=most)
+    return int(typed)
 
 
-def as_place(text: str, field: str) -> Place:
-    return fields.place([as_number(part) for part in text.split(",")], field, -99, 99)
+def as_place(text: str) -> Place:
+    """Reads what `place_text` wrote."""
+    found = re.fullmatch("(-?[0-9]{1,2}),(-?[0-9]{1,2})", text)
+    if not found:
+        raise malformed()
+    return int(found[1]), int(found[2])
 
 
 def place(name: str) -> Place | None:
-    return as_place(last(name), name) if last(name) else None
+    """A tapped place, if one was sent."""
+    return as_place(last(name)) if last(name) else None
 
 
 def place_text(at: Place | None) -> str:
+    """A place as forms and addresses carry it."""
     return f"{at[0]},{at[1]}" if at else ""
 
 
-def share_pairs(name: str, most: int) -> list[tuple[float, float]]:
+def share_pairs(name: str) -> list[tuple[float, float]]:
     """Dragged points, as shares of a picture's width and height."""
     pairs = []
-    for text in fields.listed(request.form.getlist(name), name, 2, most):
+    for text in request.form.getlist(name):
         if not re.fullmatch(r"[01](\.[0-9]{1,20})?,[01](\.[0-9]{1,20})?", text):
-            raise fields.wrong(name, Phrase("numbers from {least} to {most}", least=0, most=1), text)
+            raise malformed()
         x, y = text.split(",")
         pairs.append((min(float(x), 1), min(float(y), 1)))
     return pairs
 
 
-def bonus_tiles(goals: Sequence[str | None]) -> tuple[str, ...]:
-    """Twelve goals as the six choices of the form. One goal of a tile is always "full", so the other names it."""
-    tiles = []
-    for first, second in zip(goals[::2], goals[1::2], strict=True):
-        pair = first or "full", second or "full"
-        tiles.append(",".join(pair) if pair in BONUS_CHOICES else "")
-    return tuple(tiles)
+def local_url(name: str, default: str = "/") -> str:
+    """An address on this server that was sent along, such as where to go back to. Never another site's."""
+    return last(name) if re.fullmatch(r"/([a-z][\w/?&=%.,+-]*)?", last(name), re.ASCII) else default
 
 
-def bonus(tiles: Sequence[str]) -> dict[str, list[str]] | None:
-    """A position's `bonus`, from the form's six choices."""
-    if not any(tiles):
+def phone_time() -> datetime | None:
+    """The phone's clock, which the script adds to every form. A Pi with no internet does not know the date."""
+    if not re.fullmatch("[0-9]{13}", milliseconds := last("clock")):
         return None
-    if len(tiles) != 6 or not all(tiles):
-        raise BadInput("Set all six bonus tiles, or none.")
-    goals = [goal for tile in tiles for goal in tile.split(",")]
-    if len(set(goals) - {"full"}) < len(tiles):
-        raise BadInput("Two bonus tiles have the same goal. Each is in the box once.")
-    return {"columns": goals[:6], "rows": goals[6:]}
+    now = datetime.fromtimestamp(int(milliseconds) // 1000, UTC)
+    return now if now.year in _PLAUSIBLE_YEARS else None
 
 
-def tell(message: Phrase, link: str = "") -> None:
-    """For the next page. `link` leads to where the thing told of can be corrected."""
-    flash(str(translated(message)), link)
+def tell(message: Phrase, label: Phrase | None = None, url: str = "", post: bool = False) -> None:
+    """Puts a notice on the next page. With a `label`, it has a link to `url`, or a button that posts there."""
+    notice: Any = {"text": str(translated(message)), "label": str(translated(label or "")), "url": url, "post": post}
+    flash(notice)
 
 
 def go(url: str, message: Phrase | None = None) -> Response:
+    """The answer to a form: the page to show next, and a notice for it."""
     if message:
         tell(message)
     response: Any = redirect(url, 303)

@@ -19,6 +19,7 @@ _YEAR = 365 * 24 * 3600
 
 @cache
 def catalogue() -> dict[str, str]:
+    """Every translation, by its English template."""
     topics = sorted((files("web") / CHINESE).iterdir(), key=lambda topic: topic.name)
     return {english: chinese for topic in topics for english, chinese in json.loads(topic.read_bytes()).items()}
 
@@ -32,6 +33,7 @@ def _chosen() -> str:
 
 
 def current() -> str:
+    """The language of the page being made."""
     if "language" not in g:
         g.language = _chosen()
     return str(g.language)

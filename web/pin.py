@@ -36,23 +36,32 @@ def _unlock(pin_hash: str) -> None:
 
 
 def locked() -> bool:
+    """Whether there is a PIN that this phone has not entered lately."""
     pin_hash = services().profile.pin_hash()
     salt, until = session.get("unlocked", ("", 0))
     return pin_hash is not None and (salt != _salt(pin_hash) or time.monotonic() > until)
 
 
 def require() -> None:
+    """Raises Locked."""
     if locked():
         raise Locked()
 
 
 def prompt() -> str:
     """The page that stands in for a locked one."""
-    return render_template("unlock.html", back=request.full_path)
+    return render_template("unlock.html", onward=request.full_path)
+
+
+def guard() -> str | None:
+    """A blueprint's `before_request`: while locked, its pages ask for the PIN and its forms are refused."""
+    if request.method == "POST":
+        require()
+    return prompt() if locked() else None
 
 
 def _typed() -> str:
-    return fields.text(request.form.get("pin", ""), "PIN").replace(" ", "")
+    return fields.text(request.form.get("pin", "")[: fields.LONGEST_TEXT], "PIN").replace(" ", "")
 
 
 @blueprint.post("/unlock")
@@ -66,8 +75,7 @@ def unlock() -> ResponseReturnValue:
                 failures.append(time.monotonic())
                 raise BadInput("That is not the PIN.")
             _unlock(pin_hash)
-    back = request.form.get("back", "")
-    return forms.go(back if re.fullmatch(r"/[a-z][\w/?&=%.+-]*", back, re.ASCII) else url_for("settings.show"))
+    return forms.go(forms.local_url("back", url_for("settings.show")))
 
 
 @blueprint.post("/settings/pin")

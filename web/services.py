@@ -1,38 +1,45 @@
-"""What the pages ask their questions of."""
+"""The stores and engines that the pages call on."""
 
-import threading
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from flask import current_app
 
 from calibration.profile import FOLDER_NAME, Profile
-from device.station import Station
-from simulator.demo import Demo
 from table.album import Album
 from table.games import Games
+from table.phones import Phones
+from table.worker import Worker
 from vision.reader import Reader
+
+if TYPE_CHECKING:
+    from device.station import Station
 
 
 @dataclass
 class Services:
-    """`station` is None without a camera. With a `demo`, its camera is the simulated one."""
+    """Call the `reader`, and anything else that is slow, through the `worker`."""
 
+    home: Path
     games: Games
     profile: Profile
     album: Album
+    phones: Phones
     reader: Reader
-    station: Station | None = None
-    demo: Demo | None = None
-    # Photos are handled one at a time, which bounds memory and leaves a core for the other phones.
-    darkroom: threading.Lock = field(default_factory=threading.Lock)
+    worker: Worker = field(default_factory=Worker)
+    station: "Station | None" = None  # the camera over the table, if there is one
+    demo: Any = None  # the simulated table behind `serve --demo`
+    box: Any = None  # the machine's network, power and health
 
     @classmethod
     def at(cls, home: Path) -> "Services":
+        """The services of one data directory, with no camera."""
         profile = Profile(home / FOLDER_NAME)
-        return cls(Games(home), profile, Album(home / "photos"), Reader(profile))
+        return cls(home, Games(home), profile, Album(home / "photos"), Phones(home), Reader(profile))
 
 
 def services() -> Services:
+    """Those of the application that is answering this request."""
     found: Services = current_app.extensions["tablescore"]
     return found

@@ -1,139 +1,120 @@
-"""From an uploaded photo to a draft, or straight to a move when there is no doubt."""
+"""Kept photos: whole, squared up or one place enlarged; marking corners by hand; and the bug report."""
 
 import io
-from contextlib import suppress
-from dataclasses import replace
-from random import Random
 
 import numpy as np
 from flask import Blueprint, Response, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
-from calibration.plan import NORTHS
-from scoring import fields
-from scoring.errors import BadInput, IllegalMove, Phrase
-from simulator.demo import example_picture
-from table import inference
-from table.album import Snapshot
-from vision import overlay, photo
-from vision.errors import Unreadable
-from vision.models import SIDE
-from vision.reader import Marked
-from vision.reading import Reading
-from web import errands, forms, viewer
-from web.draft import Draft
+from scoring.errors import BadInput
+from vision import photo
+from vision.lattice import cut
+from web import forms, protocol, sightings, uploads
 from web.services import services
+from web.sightings import Sighting
 
-MOST_MARKED = 12  # rows or columns of a pier whose corners are dragged
-_SHOWN_PIXELS = 900
+_WHOLE_PIXELS, _CROP_PIXELS, _QUALITY = 1200, 320, 80
+_CROP_SPAN = 1.7  # in places: enough of the neighbours to see which one is meant
+_MARGIN = 1.4  # in places round a grid: enough to show the tiles that lie against its edge
+_FIRST_CORNERS = ((0.2, 0.2), (0.8, 0.2), (0.8, 0.8), (0.2, 0.8))
 blueprint = Blueprint("photos", __name__, url_prefix="/photos")
 
 
-def _without_asking(draft: Draft, reading: Reading) -> bool:
-    """Records a drop or a move that the photo shows beyond doubt."""
-    if draft.purpose == "drop" and not reading.unsure and " " not in draft.basis:
-        with suppress(BadInput):
-            errands.record(draft)
-            return True
-    if draft.purpose == "move":
-        game = errands.game_of(draft)
-        current = errands.begin(game, "move", draft.seat).basis == draft.basis
-        if current and (actions := inference.actions_seen(game.state, draft.seat, reading)):
-            with suppress(IllegalMove):
-                services().games.act(game.id, *actions)
-                return True
-    return False
+def _jpeg(data: bytes) -> Response:
+    return Response(data, mimetype="image/jpeg")
 
 
-def read_into(
-    draft: Draft,
-    picture: np.ndarray,
-    north: str | None = None,
-    marked: Marked | None = None,
-    teaches: bool = True,
-    ask: bool = False,
-) -> Response:
-    """Reads a picture, keeps it in the album, and leads on to whatever the draft needs next."""
-    try:
-        reading = services().reader.read(picture, draft.kind or None, north, marked)
-        if not north and not reading.goals and (turn := viewer.turn(draft.game)):
-            reading = services().reader.read(picture, draft.kind, NORTHS[turn], marked)
-    except Unreadable as error:
-        if marked:
-            raise
-        name = services().album.add(picture, Snapshot(teaches=teaches))
-        return forms.go(replace(draft, photo=name).url("photos.corners"), error.phrase)
-    snapshot = Snapshot.of(reading, bool(marked), teaches)
-    purpose = "fit" if (reading.subject, draft.purpose) == ("shake", "score") else draft.purpose
-    draft = replace(draft, kind=reading.subject, purpose=purpose).showing(
-        services().album.add(picture, snapshot), snapshot
-    )
-    if not draft.game:
-        return forms.go(draft.url())
-    if ask or not _without_asking(draft, reading):
-        return forms.go(errands.with_differences(draft).url())
-    now = errands.begin(errands.game_of(draft), draft.purpose, draft.seat)
-    forms.tell(Phrase("Read from the photo."), replace(draft, basis=now.basis).url())
-    return forms.go(url_for("game.show", game_id=draft.game))
+def _with_a_photo(slot: str) -> Sighting:
+    sighting = sightings.recall(slot)
+    if not sighting.lattice:
+        raise BadInput("That photo is no longer kept. Take it again.")
+    return sighting
 
 
-@blueprint.post("")
-def upload() -> Response:
-    draft, sent = Draft.sent(any_kind=True), [file for file in request.files.getlist("file") if file.filename]
-    if not sent:
-        raise BadInput("Choose a photo first.")
-    with services().darkroom:
-        return read_into(draft, photo.decode(sent[0].read()))
+def _bounds(sighting: Sighting) -> tuple[np.ndarray, np.ndarray]:
+    """The grid's north-west and south-east corners, as (column, row)."""
+    places = np.array(sighting.places if sighting.pages.size else [*sighting.read] or [(0, 0)])[:, ::-1]
+    return places.min(axis=0) - 0.5, places.max(axis=0) + 0.5
 
 
-@blueprint.post("/example")
-def example() -> Response:
-    draft = Draft.sent()
-    with services().darkroom:
-        return read_into(draft, example_picture(draft.kind, Random()), teaches=False)
+def _cut(sighting: Sighting, centre: np.ndarray, span: np.ndarray, longest_side: int) -> Response:
+    def squared_up() -> bytes:
+        width, height = (span * longest_side / span.max()).astype(int).tolist()
+        picture = services().album.picture(sighting.photo)
+        return photo.encode(cut(picture, sighting.grid(), centre[None], span, (width, height), True)[0], _QUALITY)
+
+    return _jpeg(services().worker.run(squared_up))
+
+
+@blueprint.get("/<name>.jpg")
+def whole(name: str) -> Response:
+    return _jpeg(services().worker.run(lambda: photo.encode(services().album.picture(name), _QUALITY, _WHOLE_PIXELS)))
+
+
+@blueprint.get("/of/<slot>/place.jpg")
+def place(slot: str) -> Response:
+    """The place `at`, or the places from there `to` another."""
+    first = forms.as_place(forms.last("at"))
+    ends = np.array([first, forms.place("to") or first], float)[:, ::-1]
+    return _cut(_with_a_photo(slot), ends.mean(axis=0), np.full(2, np.ptp(ends, axis=0).max() + _CROP_SPAN), _CROP_PIXELS)
+
+
+@blueprint.get("/of/<slot>/flat.jpg")
+def flat(slot: str) -> Response:
+    """As if seen from straight above, with north at the top."""
+    sighting = _with_a_photo(slot)
+    low, high = _bounds(sighting)
+    return _cut(sighting, (low + high) / 2, high - low + 2 * _MARGIN, _WHOLE_PIXELS)
+
+
+@blueprint.get("/of/<slot>")
+def show(slot: str) -> str:
+    """The photo, large, with what can be done about a misreading."""
+    return render_template("photo.html", slot=slot, sighting=_with_a_photo(slot), back=forms.local_url("back"))
+
+
+@blueprint.get("/of/<slot>/report")
+def report(slot: str) -> ResponseReturnValue:
+    sighting = _with_a_photo(slot)
+    archive = services().worker.run(services().album.report, sighting.photo, sighting.subject, sighting.rows)
+    return send_file(io.BytesIO(archive), "application/zip", as_attachment=True, download_name="misread.zip")
+
+
+@blueprint.app_errorhandler(uploads.NothingRead)
+def offer_corners(error: uploads.NothingRead) -> Response:
+    """The corners page posts to the same address as the photo did."""
+    url = url_for("photos.corners", photo=error.photo, to=request.full_path, subjects=" ".join(error.subjects))
+    return forms.go(url, error.phrase)
 
 
 @blueprint.get("/corners")
 def corners() -> str:
-    draft = Draft.sent(any_kind=True)
-    services().album.snapshot(draft.photo)
-    return render_template("corners.html", draft=draft, most=MOST_MARKED)
+    """Given a `slot`, the handles start on the grid that was found."""
+    known = protocol.subjects()
+    offered = [known[name] for name in forms.last("subjects").split() if name in known] or list(known.values())
+    name, handles, shape, chosen = forms.last("photo"), np.array(_FIRST_CORNERS), ("", ""), None
+    if slot := forms.last("slot"):
+        sighting = _with_a_photo(slot)
+        name, chosen = sighting.photo, sighting.subject
+        handles, shape = services().worker.run(_found_grid, sighting)
+    services().album.jpeg(name)  # says so now if the photo has gone
+    return render_template(
+        "corners.html",
+        photo=name,
+        to=forms.local_url("to", url_for("front.score")),
+        offered=offered,
+        chosen=chosen,
+        handles=handles.tolist(),
+        shape=shape,
+        most=uploads.MOST_MARKED,
+    )
 
 
-@blueprint.post("/corners")
-def read_marked() -> Response:
-    draft, album = Draft.sent(), services().album
-    side = SIDE.get(draft.kind, 3)
-    shape = forms.number("height", 1, MOST_MARKED) or side, forms.number("width", 1, MOST_MARKED) or side
-    shares = np.array(fields.listed(forms.share_pairs("corner", 4), "corner", 4, 4))
-    with services().darkroom:
-        picture = album.picture(draft.photo)
-        marked = Marked(shares * picture.shape[1::-1], shape)
-        return read_into(draft, picture, marked=marked, teaches=album.snapshot(draft.photo).teaches, ask=True)
-
-
-@blueprint.post("/turn")
-def turn() -> Response:
-    """Reads the same photo with north a quarter turn further round."""
-    draft, album = Draft.sent(), services().album
-    snapshot = album.snapshot(draft.photo)
-    north = NORTHS[(NORTHS.index(snapshot.north) + 1) % 4]
-    with services().darkroom:
-        return read_into(draft, album.picture(draft.photo), north, snapshot.marks(), snapshot.teaches, ask=True)
-
-
-@blueprint.get("/<name>.jpg")
-def show(name: str) -> Response:
-    """With `flat`, only the grid, squared up and turned as the board is."""
-    picture, snapshot = services().album.picture(name), services().album.snapshot(name)
-    if (quarters := forms.number("flat", 0, 3)) is not None and snapshot.rows:
-        picture = np.rot90(overlay.squared_up(picture, np.array(snapshot.corners), snapshot.shape), -quarters).copy()
-    headers = {"Cache-Control": "private, max-age=86400"}
-    return Response(photo.encode(picture, 80, _SHOWN_PIXELS), mimetype="image/jpeg", headers=headers)
-
-
-@blueprint.get("/report")
-def report() -> ResponseReturnValue:
-    draft = Draft.sent()
-    archive = services().album.report(draft.photo, draft.kind, draft.position()["rows"])
-    return send_file(io.BytesIO(archive), "application/zip", as_attachment=True, download_name="misread.zip")
+def _found_grid(sighting: Sighting) -> tuple[np.ndarray, tuple[str, str]]:
+    """Its corners as shares of the picture, clockwise from the top left, and its rows and columns seen that way."""
+    (left, top), (right, bottom) = _bounds(sighting)
+    pixels = sighting.grid().pixels(np.array([(left, top), (right, top), (right, bottom), (left, bottom)]))
+    shares = np.clip(pixels / services().album.picture(sighting.photo).shape[1::-1], 0, 1)
+    quarters = int(shares.sum(axis=1).argmin())
+    rows, columns = f"{bottom - top:.0f}", f"{right - left:.0f}"
+    return np.roll(shares, -quarters, axis=0), (columns, rows) if quarters % 2 else (rows, columns)

@@ -1,35 +1,43 @@
-// Follows links and forms without reloading, and keeps a game's page up to date.
+// Follows links and forms without reloading, and keeps a stamped page up to date.
+// Other scripts listen on the document for "shown", which follows every new page.
 "use strict";
 
-const POLL_MS = 300, BUSY_AFTER_MS = 250, TOAST_MS = 7000, SILENCE_MS = 4000;
+const POLL_MS = 300, BUSY_AFTER_MS = 250, SILENCE_MS = 4000, TAP_SETTLES_MS = 50;
 const page = () => document.getElementById("page");
-const waitingTaps = [];
+const waitingTaps = []; // ids of buttons tapped while an earlier tap was still on its way
 let asked = 0; // counts requests, so that only the answer to the latest is shown
-let sending = false, touching = false, toastTimer;
+let sending = false, touching = false;
 let picking; // holds a file input while the phone's camera is open, in case the page changes meanwhile
 
-function toast(text) {
-  const box = document.getElementById("toast");
+const parsed = async (response) => new DOMParser().parseFromString(await response.text(), "text/html");
+
+function showProblem(text) {
+  const box = document.getElementById("problem");
   box.textContent = text;
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => (box.textContent = ""), TOAST_MS);
+  if (text) box.scrollIntoView({ block: "nearest" });
 }
 
-function swap(next, samePlace) {
+// Scrolls a board that is too large for its stage, but not the page, until the place that matters shows.
+function bringIntoView(stage) {
+  const place = stage.querySelector("[data-in-view]")?.getBoundingClientRect(), frame = stage.getBoundingClientRect();
+  if (!place) return;
+  if (place.top < frame.top || place.bottom > frame.bottom) stage.scrollTop += (place.top + place.bottom - frame.top - frame.bottom) / 2;
+  if (place.left < frame.left || place.right > frame.right) stage.scrollLeft += (place.left + place.right - frame.left - frame.right) / 2;
+}
+
+// On the same page, keeps what the player was doing: the scrolling, the focus, opened folds and anything [data-keep].
+function swap(next, samePage) {
   const old = page(), fresh = next.getElementById("page"), focused = document.activeElement?.id;
-  const scrolled = [...old.querySelectorAll(".board-box")].map((box) => box.scrollLeft);
-  const live = old.querySelector(".live");
-  if (live) fresh.querySelector(".live")?.replaceWith(live);
-  const chosen = samePlace ? [...old.querySelectorAll("details[data-chosen]")] : [];
-  old.replaceWith(fresh);
-  for (const { id, open } of chosen) {
-    const details = document.getElementById(id);
-    if (details) Object.assign(details, { open }).dataset.chosen = "";
+  const stage = old.querySelector(".stage"), scrolled = [stage?.scrollLeft ?? 0, stage?.scrollTop ?? 0];
+  if (samePage) {
+    for (const kept of old.querySelectorAll("[data-keep][id]")) next.getElementById(kept.id)?.replaceWith(kept);
+    for (const { id, open } of old.querySelectorAll("details[id]:not(.ask)")) next.getElementById(id)?.toggleAttribute("open", open);
   }
+  old.replaceWith(fresh);
   document.title = next.title;
   document.documentElement.lang = next.documentElement.lang;
-  if (samePlace) {
-    fresh.querySelectorAll(".board-box").forEach((box, n) => (box.scrollLeft = scrolled[n] ?? 0));
+  if (samePage) {
+    fresh.querySelector(".stage")?.scrollTo(...scrolled);
     if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
   } else {
     scrollTo(0, 0);
@@ -37,11 +45,27 @@ function swap(next, samePlace) {
   document.dispatchEvent(new Event("shown"));
 }
 
-const parsed = async (response) => new DOMParser().parseFromString(await response.text(), "text/html");
+function openSheet(next) {
+  const sheet = document.getElementById("sheet"), body = sheet.querySelector(".sheet-body");
+  next.getElementById("problem").remove();
+  sheet.querySelector("h2").textContent = next.querySelector("h1").textContent;
+  body.replaceChildren(...next.querySelector("main").children);
+  if (!sheet.open) sheet.showModal();
+  body.scrollTop = 0;
+}
 
-async function visit(url, body) {
+// Typed text that no form has sent yet, carried over a change of language.
+function typedText() {
+  const fields = [...page().querySelectorAll("input[id]:not([type=file], [type=hidden]), select[id]")];
+  const values = fields.map(({ id, value, checked }) => [id, { value, checked }]);
+  return () => values.forEach(([id, state]) => Object.assign(document.getElementById(id) ?? {}, state));
+}
+
+// `how` is "push" (Back returns to this page), "replace" or "sheet".
+async function visit(url, { body, how = "push" } = {}) {
   const mine = ++asked, busyTimer = setTimeout(() => document.body.classList.add("busy"), BUSY_AFTER_MS);
   sending = true;
+  showProblem("");
   try {
     const response = await fetch(url, body ? { method: "POST", body } : {});
     const next = await parsed(response);
@@ -49,18 +73,18 @@ async function visit(url, body) {
     if (!response.ok) {
       // The form stays as it was typed, unless the game has moved on from it.
       waitingTaps.length = 0;
-      toast(next.getElementById("error")?.textContent ?? page().dataset.offline);
-      const back = document.getElementById("back");
-      if (response.status === 409 && back) await visit(back.href);
-      return;
+      if (response.status === 409) swap(await parsed(await fetch(location.href)), true);
+      return showProblem(next.getElementById("error")?.textContent ?? page().dataset.offline);
     }
-    const samePlace = new URL(response.url).pathname === location.pathname;
-    if (!body || response.redirected) history[samePlace ? "replaceState" : "pushState"](null, "", response.url);
-    swap(next, samePlace);
-    page().querySelector("[role=alert], .notice[role=status]")?.scrollIntoView({ block: "nearest" });
+    if (how === "sheet") return openSheet(next);
+    const samePage = new URL(response.url).pathname === location.pathname;
+    const stays = how === "replace" || response.url === location.href;
+    if (!body || response.redirected) history[stays ? "replaceState" : "pushState"](null, "", response.url);
+    swap(next, samePage);
+    if (body) page().querySelector("#problem + .notice")?.scrollIntoView({ block: "nearest" });
   } catch {
     waitingTaps.length = 0;
-    toast(page().dataset.offline);
+    showProblem(page().dataset.offline);
   } finally {
     clearTimeout(busyTimer);
     if (mine === asked) {
@@ -71,21 +95,23 @@ async function visit(url, body) {
   }
 }
 
+const howFrom = (element) => (element.closest("[data-sheet]") ? "sheet" : element.closest("[data-replace]") ? "replace" : "push");
+
 function send(form, button) {
-  const fields = new FormData(form);
+  const fields = new FormData(form), how = howFrom(button ?? form);
   if (button?.name) fields.append(button.name, button.value);
   const url = new URL(button?.getAttribute("formaction") ?? form.getAttribute("action") ?? location.pathname, location);
-  toast("");
-  if ((button?.getAttribute("formmethod") ?? form.getAttribute("method")) === "post") {
-    return visit(url, form.enctype === "multipart/form-data" ? fields : new URLSearchParams(fields));
+  if ((button?.getAttribute("formmethod") ?? form.getAttribute("method")) !== "post") {
+    url.search = new URLSearchParams(fields);
+    return visit(url, { how });
   }
-  url.search = new URLSearchParams(fields);
-  return visit(url);
+  fields.append("clock", Date.now());
+  return visit(url, { body: form.enctype === "multipart/form-data" ? fields : new URLSearchParams(fields), how });
 }
 
 async function upload({ target: input }) {
   const [file] = input.files;
-  if (file?.size > page().dataset.mostBytes) toast(page().dataset.tooManyBytes);
+  if (file?.size > page().dataset.mostBytes) showProblem(page().dataset.tooLarge);
   else if (file) {
     document.body.classList.add("busy");
     await send(input.form);
@@ -93,28 +119,42 @@ async function upload({ target: input }) {
   input.value = "";
 }
 
+let lastButton; // early versions of iOS 15 do not say which button sent a form
+
 document.addEventListener("submit", (event) => {
-  const { target: form, submitter: button } = event;
-  if (button?.hasAttribute("data-download")) return;
+  const form = event.target, button = event.submitter ?? (lastButton?.form === form ? lastButton : null);
+  if (form.method === "dialog" || (button ?? form).closest("[data-download]")) return;
   event.preventDefault();
   if (!sending) send(form, button);
   else if (form.hasAttribute("data-queues-taps") && button?.id) waitingTaps.push(button.id);
 });
 
-document.addEventListener("click", (event) => {
+document.addEventListener("click", async (event) => {
   const { target } = event, link = target.closest("a[href]:not([download])");
-  if (target.closest("#toast")) toast("");
+  lastButton = target.closest("button");
   if (target.type === "file") picking = target;
-  target.closest("summary")?.parentElement.setAttribute("data-chosen", "");
-  if (link && !event.ctrlKey && !event.metaKey && !event.shiftKey) {
-    event.preventDefault();
-    toast("");
-    visit(link.href);
-  }
+  if (target.id === "sheet") target.close(); // a tap on its backdrop
+  if (link?.origin !== location.origin || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  const restore = link.id === "language" ? typedText() : null;
+  await visit(link.href, { how: howFrom(link) });
+  restore?.();
+});
+
+// A radio button with data-shows="id" shows that element only while it is chosen.
+function showDependents() {
+  for (const { dataset, checked } of document.querySelectorAll("[data-shows]")) document.getElementById(dataset.shows).hidden = !checked;
+}
+
+document.addEventListener("change", ({ target }) => {
+  showDependents();
+  if (target.form?.hasAttribute("data-auto")) send(target.form);
 });
 
 document.addEventListener("shown", () => {
-  for (const input of document.querySelectorAll("input[type=file]")) input.onchange = upload;
+  showDependents();
+  document.querySelectorAll(".stage").forEach(bringIntoView);
+  for (const input of document.querySelectorAll("input[type=file][accept^=image]")) input.onchange = upload;
   for (const time of document.querySelectorAll("time")) {
     time.textContent = new Date(time.dateTime).toLocaleDateString(document.documentElement.lang, { dateStyle: "medium" });
   }
@@ -122,12 +162,16 @@ document.addEventListener("shown", () => {
 
 // A page that changed under a finger would swallow the tap.
 addEventListener("pointerdown", () => (touching = true));
-for (const name of ["pointerup", "pointercancel", "blur"]) addEventListener(name, () => setTimeout(() => (touching = false), 50));
-addEventListener("popstate", () => location.reload());
+for (const name of ["pointerup", "pointercancel", "blur"]) addEventListener(name, () => setTimeout(() => (touching = false), TAP_SETTLES_MS));
+addEventListener("popstate", () => {
+  const url = new URL(location);
+  url.searchParams.delete("language"); // going back must not undo a later choice of language
+  visit(url, { how: "replace" });
+});
 
 async function catchUp() {
   const { stamp, stampUrl } = page().dataset, mine = asked;
-  if (!stamp || sending || document.hidden) return;
+  if (!stamp || sending || document.hidden || document.getElementById("sheet").open) return;
   const signal = AbortSignal.timeout?.(SILENCE_MS);
   if ((await (await fetch(stampUrl, { signal })).text()) === stamp) return;
   const next = await parsed(await fetch(location.href, { signal }));
