@@ -7,6 +7,8 @@ from typing import Any, NamedTuple, Self
 from scoring.errors import Phrase
 from scoring.fields import Place
 
+UNITS = 40  # of the drawing, to a cell
+_EDGE_LINE = -0.9  # the row, or column, along which edge tiles are centred
 _NUMBERS_DEPTH = 0.34  # of the strip that numbers the rows and columns, in cells
 
 
@@ -116,6 +118,11 @@ class Board:
 
     def drawn_edge(self) -> list[tuple[Box, int, EdgeTile]]:
         return [(self._box(tile.places), number, tile) for number, tile in self.edge.items()]
+
+    def edge_spots(self, tile: EdgeTile) -> list[tuple[int, int]]:
+        """The middle of each of its places, in drawing units. It is thinner than a cell, so it lies closer in."""
+        spots = (self.on_screen(max(row, _EDGE_LINE), max(column, _EDGE_LINE)) for row, column in tile.places)
+        return [(round(x * UNITS), round(y * UNITS)) for x, y in spots]
 
     def drawn_numbers(self) -> Iterator[tuple[Box, int]]:
         """Rows are numbered on the east side and columns on the south, as the others may have edge tiles."""

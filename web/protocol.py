@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from scoring.errors import Phrase
-from scoring.fields import Place
+from scoring.fields import Json, Place
 from scoring.games import parts_in
 from web.boards import Board, Cell
 
@@ -31,6 +31,11 @@ class SubjectPages:
     cell: Callable[[str], Cell]  # one token, ready to draw
     choices: Callable[[str], Sequence[str]]  # the tokens offered for a place that now holds this one
     draw: Callable[["Sighting"], Board]
+    set_plan: Phrase | None = None  # how to lay out every piece for one photo, where that is a lesson
+    # Where tiles lie round its edge: the page that sets one (given a slot, the way back and the tile's number),
+    # and the `bonus` that a lesson learns from them.
+    edge_url: Callable[[str, str, int], str] | None = None
+    edge_goals: Callable[["Sighting"], Json | None] | None = None
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,7 @@ class GamePages:
     title: Phrase
     subjects: tuple[SubjectPages, ...]
     stand_in_urls: Mapping[str, str]  # where the owner replaces each stand-in
+    stand_ins: Callable[[], list[str]]  # those that the owner has not replaced yet
     score: Callable[[list["Sighting"]], str]
     hint: Callable[[list["Sighting"]], str]
     help: Callable[[], Mapping[str, object]]  # what its help.html is given

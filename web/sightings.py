@@ -161,6 +161,21 @@ def keep(slot: str, sighting: Sighting) -> None:
     memory.keep(f"sighting {slot}", sighting)
 
 
+def photo_url(slot: str, back: str, retake: str) -> str:
+    """The page that shows its photo, turns it, and sends a better one to `retake`."""
+    return url_for("photos.show", slot=slot, back=back, retake=retake)
+
+
 def editor_url(slot: str, back: str, at: Place | None = None) -> str:
     """The editor, at a place or else at the first doubtful one. It returns to `back` when none is left."""
     return url_for("editor.show", slot=slot, back=back, at=forms.place_text(at) or None)
+
+
+def linked_board(slot: str, sighting: Sighting, back: str) -> Board:
+    """Its board, on which a tap on any place or edge tile opens the page that changes it."""
+    board = sighting.board()
+    board.link(list(board.cells), lambda place: editor_url(slot, back, place))
+    if edge_url := sighting.pages.edge_url:
+        for number, tile in board.edge.items():
+            tile.link = edge_url(slot, back, number)
+    return board

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from flask import Blueprint, Response, render_template, url_for
+from flask import Blueprint, Response, render_template
 from flask.typing import ResponseReturnValue
 
 from scoring.errors import Phrase
@@ -29,7 +29,7 @@ def show(slot: str) -> ResponseReturnValue:
     if at not in sighting.places:
         at = min(sighting.unsure, default=None)
     board = sighting.board().offer("at", sighting.places).mark([at], "chosen")
-    board.numbered = True
+    board.numbered, board.edge = True, {}
     now = sighting.tokens.get(at, EMPTY) if at else EMPTY
     return render_template(
         "editor.html",
@@ -65,7 +65,7 @@ def all_right(slot: str) -> Response:
 @blueprint.post("/<slot>/turn")
 def turn(slot: str) -> Response:
     sightings.keep(slot, _held(slot).turned())
-    return forms.go(url_for("photos.show", slot=slot, back=forms.local_url("back"), retake=forms.last("retake") or None))
+    return forms.go(sightings.photo_url(slot, forms.local_url("back"), forms.local_url("retake", "")))
 
 
 @blueprint.post("/<slot>/learn")

@@ -133,6 +133,7 @@ document.addEventListener("click", async (event) => {
   const { target } = event, link = target.closest("a[href]:not([download])");
   lastButton = target.closest("button");
   if (target.type === "file") picking = target;
+  if (lastButton?.dataset.fills) document.getElementById(lastButton.dataset.fills).value = lastButton.textContent;
   if (target.id === "sheet") target.close(); // a tap on its backdrop
   if (link?.origin !== location.origin || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
