@@ -37,7 +37,7 @@ class Received:
     readings: list[Reading | None]
 
 
-def receive(subjects: Sequence[str] | None = None, north: str | None = None) -> Received:
+def receive(subjects: Sequence[str] | None = None, north: str | None = None, whole_set: bool = False) -> Received:
     """Reads the request's photo, looking for these subjects or for any. There is at least one sighting.
 
     In place of a file, the form may name an `example` to draw, a subject to tap in `by_hand`, or a photo of the

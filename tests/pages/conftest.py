@@ -1,10 +1,13 @@
 import shutil
 import subprocess
 import sys
+import threading
 from contextlib import ExitStack
 
 import pytest
+from werkzeug.serving import make_server
 
+from tests.pages.thumb import HEIGHT, WIDTH, Thumb
 from tests.phrases import ROOT
 from web.app import create_app
 from web.services import Services
@@ -35,6 +38,16 @@ def browser():
 
 
 @pytest.fixture
+def site(services):
+    """The address of the pages, served from this process with the `services` fixture. Quicker than `serve`."""
+    server = make_server("127.0.0.1", 0, create_app(services), threaded=True)
+    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    yield f"http://127.0.0.1:{server.port}"
+    server.shutdown()
+    server.server_close()
+
+
+@pytest.fixture
 def serve(home):
     """Starts the real server, and returns its address."""
     with ExitStack() as stack:
@@ -50,16 +63,16 @@ def serve(home):
 
 @pytest.fixture
 def phone(browser):
-    """Opens an address on a new phone. A script error fails the test."""
+    """Opens an address on a new phone, and returns its Thumb. A script error fails the test."""
     faults = []
     with ExitStack() as stack:
 
         def opening(url, **options):
-            context = browser.new_context(viewport={"width": 360, "height": 740}, has_touch=True, **options)
+            context = browser.new_context(viewport={"width": WIDTH, "height": HEIGHT}, has_touch=True, **options)
             page = stack.enter_context(context).new_page()
             page.on("pageerror", lambda error: faults.append(error))
             page.goto(url)
-            return page
+            return Thumb(page)
 
         yield opening
     assert not faults

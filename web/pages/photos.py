@@ -56,7 +56,9 @@ def place(slot: str) -> Response:
     """The place `at`, or the places from there `to` another."""
     first = forms.as_place(forms.last("at"))
     ends = np.array([first, forms.place("to") or first], float)[:, ::-1]
-    return _cut(_with_a_photo(slot), ends.mean(axis=0), np.full(2, np.ptp(ends, axis=0).max() + _CROP_SPAN), _CROP_PIXELS)
+    return _cut(
+        _with_a_photo(slot), ends.mean(axis=0), np.full(2, np.ptp(ends, axis=0).max() + _CROP_SPAN), _CROP_PIXELS
+    )
 
 
 @blueprint.get("/of/<slot>/flat.jpg")

@@ -50,7 +50,12 @@ def _tracks() -> tuple[list[list[Space]], Place]:
 def tracks() -> str:
     spaces, at = _tracks()
     return render_template(
-        "pier/tracks.html", spaces=spaces, at=at, icons=fish.ICONS, longest=notation.LONGEST_TRACK, back=settings.copy_url()
+        "pier/tracks.html",
+        spaces=spaces,
+        at=at,
+        icons=fish.ICONS,
+        longest=notation.LONGEST_TRACK,
+        back=settings.copy_url(),
     )
 
 
