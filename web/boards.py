@@ -138,7 +138,9 @@ class Board:
 
     def frame(self) -> Box:
         """The box round everything that is drawn."""
-        boxes = [box for box, *_ in (*self.drawn_cells(), *self.drawn_edge(), *self.drawn_numbers())]
+        boxes = [self._box([place]) for place in self.cells]
+        boxes += [self._box(tile.places) for tile in self.edge.values()]
+        boxes += [box for box, _ in self.drawn_numbers()]
         return Box.around(boxes or [Box(0, 0, 1, 1)])
 
     def label(self, place: Place) -> Phrase:

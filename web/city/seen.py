@@ -16,7 +16,7 @@ from web.services import services
 from web.sightings import Sighting
 
 blueprint = Blueprint("city_side", __name__)
-blueprint.add_app_template_global(words, "city_words")  # type: ignore[type-var]
+blueprint.record_once(lambda state: state.app.jinja_env.globals.update(city_words=words))
 
 
 @dataclass(frozen=True)
