@@ -1,1 +1,1 @@
-"""Games in progress: an append-only log of events, replayed into state."""
+"""Tracked games: their state, their log, corrections to it, and what a photo means for them."""

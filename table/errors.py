@@ -1,11 +1,18 @@
-"""Why a game did not take an action."""
+"""Why a game could not be opened, or did not take an action."""
 
-from scoring.errors import TablescoreError
+from scoring.errors import StorageError, TablescoreError
 
 
 class NoSuchGame(TablescoreError, LookupError):
     def __init__(self) -> None:
         super().__init__("That game is not here. It may have been deleted.")
+
+
+class DamagedGame(StorageError):
+    """What is stored of one game is not what was written. The other games are unharmed."""
+
+    def __init__(self, game_id: int) -> None:
+        super().__init__("Game {game} is damaged, and was left as it is. Restore a backup, or delete it.", game=game_id)
 
 
 class Stale(TablescoreError):

@@ -1,0 +1,1 @@
+"""Tracked games of Shake That City."""

@@ -1,0 +1,43 @@
+"""Players' names."""
+
+import unicodedata
+from collections.abc import Sequence
+
+from scoring.errors import BadInput, Phrase
+
+LONGEST_NAME = 24
+_JOINERS = "\u200c\u200d"  # invisible, but they shape emoji and some scripts
+_BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"  # letters and symbols to Unicode, yet drawn as nothing
+
+
+def _is_kept(character: str) -> bool:
+    """Control characters go. One that Python's tables lack stays, as it may be newer than they are."""
+    is_flag_tag = "\U000e0020" <= character <= "\U000e007f"
+    return character in _JOINERS or is_flag_tag or unicodedata.category(character) not in ("Cc", "Cf", "Cs")
+
+
+def _shows(character: str) -> bool:
+    return character not in _BLANK_LETTERS and unicodedata.category(character) not in ("Cf", "Mn", "Me", "Zs")
+
+
+def clean_name(typed: object) -> str:
+    """A name as it is stored. Blank text gives "", which is a seat with no name yet. Raises BadInput."""
+    spaced = " ".join(str(typed).split())
+    name = unicodedata.normalize("NFC", "".join(filter(_is_kept, spaced))).strip()
+    if spaced and not (any(map(_shows, name)) and len(name) <= LONGEST_NAME):
+        raise BadInput("A name needs 1 to {most} characters.", most=LONGEST_NAME)
+    return name
+
+
+def clean_names(typed: Sequence[object]) -> tuple[str, ...]:
+    """`clean_name` of each seat's name. Raises BadInput if two are the same."""
+    names = tuple(map(clean_name, typed))
+    given = [name.casefold() for name in names if name]
+    if len(set(given)) < len(given):
+        raise BadInput("Two players have the same name. Give each their own.")
+    return names
+
+
+def shown_name(names: Sequence[str], seat: int) -> str:
+    """A seat's name, or "Player 2" while it has none."""
+    return names[seat] or Phrase("Player {number}", number=seat + 1)

@@ -1,0 +1,37 @@
+"""What holds for a whole game of Pier 1."""
+
+from dataclasses import dataclass, replace
+from random import Random
+from typing import Self
+
+from scoring import fields
+from scoring.fields import Json
+from scoring.pier import cards
+from scoring.pier.settings import PierSettings
+from table.model import Setup, shared_setup
+
+AFTER_THE_END = 99  # a `first` turn that is past the last, whatever the level and the deck
+
+
+@dataclass(frozen=True)
+class PierSetup(Setup):
+    """With no `level`, it is told from the cards."""
+
+    game = "pier"
+    settings: PierSettings
+    level: int | None = None
+
+    def dealt(self, rng: Random) -> Self:
+        level, deck = self.level or 0, self.settings.deck
+        deals = rng.sample(cards.level_cards(level, deck), cards.RING + cards.level_turns(level, deck))
+        return replace(self, first=1, level=level, deals=tuple(deals))
+
+    @classmethod
+    def parse(cls, data: Json, settings: PierSettings) -> Self:
+        """From a form's JSON. Raises BadInput."""
+        return cls(settings=settings, level=parse_level(data), **shared_setup(data, 1, AFTER_THE_END))
+
+
+def parse_level(data: Json) -> int | None:
+    """The field `level`, which may be null."""
+    return None if data.get("level") is None else fields.whole(data["level"], "level", 0, cards.LEVELS[-1])
