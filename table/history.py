@@ -18,7 +18,7 @@ from table.protocol import part_for
 
 EXPORT_FORMAT = 1
 # Format 1 of the export gives every game's set-up the same fields, whether or not they apply to it.
-_EXPORTED_SETUP = {"side": "landlocked", "bonus": None, "house_rules": [], "level": 0}
+_EXPORTED_SETUP: dict[str, Any] = {"side": "landlocked", "bonus": None, "house_rules": [], "level": 0}
 _EXPORTED_SETTINGS = {
     "layouts": {},
     "fish": None,
@@ -93,6 +93,7 @@ def export_json(game: Game) -> dict[str, Any]:
     state, own = game.state, game.part.exported(game.state)
     unused = game.opening.get(OLD_SETUP, {})
     setup = _EXPORTED_SETUP | unused | own.pop("setup")
+    setup["bonus"] = game.opening["setup"].get("bonus")  # as at the start; the positions have the goals set since
     setup["names"] = [game.setup.name(seat) for seat in state.seats]
     setup["settings"] = _EXPORTED_SETTINGS | unused.get("settings", {}) | game.setup.settings.to_json()
     if not state.finished:
@@ -234,7 +235,7 @@ def bg_stats_link(summary: Summary) -> str:
         }
         for seat in seats
     ]
-    play = {
+    play: dict[str, Any] = {
         "sourceName": "tablescore",
         "sourcePlayId": f"{summary.id}-{started:%Y%m%d%H%M%S}",  # an id alone is used again in another data directory
         "playDate": f"{ended:%Y-%m-%d %H:%M:%S}",

@@ -3,13 +3,16 @@
 Format 1 stored actions without all their results, so each game's `format1.py` works those out as that release did.
 """
 
+import filecmp
 import itertools
 import json
 import sqlite3
+import tempfile
 from collections.abc import Sequence
-from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 
+from calibration import durable
 from calibration.database import Database
 from scoring import fields
 from scoring.errors import BadInput
@@ -36,26 +39,20 @@ def upgrade(database: Database) -> None:
             return
     with database.writing() as db:
         if _is_old(db):  # another process may have got here first
-            games = db.execute("SELECT 1 FROM games, events LIMIT 1")  # a broken file is refused before it is copied
-            games.close()
             _put_aside(database)
             _migrate(db)
 
 
 def _put_aside(database: Database) -> None:
-    """Copies the file beside itself. An earlier copy is kept, unless it is of the same games."""
-    with database.reading() as db, closing(sqlite3.connect(":memory:")) as copy:
-        db.backup(copy)
-        contents = copy.serialize()
-    for number in itertools.count(1):
-        path = database.path.with_name(f"games-format-1{'' if number == 1 else f'-{number}'}.sqlite")
-        if not path.exists():
-            with closing(sqlite3.connect(path)) as file, database.reading() as db:
-                db.backup(file)
-            return
-        with closing(sqlite3.connect(path)) as file:
-            if file.serialize() == contents:
-                return
+    """Copies the file beside itself, unless the same copy is there from an earlier try."""
+    with tempfile.TemporaryDirectory(dir=database.path.parent) as scratch:
+        database.copy_to(copy := Path(scratch, "copy"))
+        for number in itertools.count(1):
+            aside = database.path.with_name(f"games-format-1{'' if number == 1 else f'-{number}'}.sqlite")
+            if not aside.exists() or filecmp.cmp(aside, copy, shallow=False):
+                copy.replace(aside)
+                break
+    durable.sync_folder(database.path.parent)
 
 
 def _migrate(db: sqlite3.Connection) -> None:

@@ -147,19 +147,21 @@ class Lay(Action):
 
 @dataclass(frozen=True)
 class TakeBack(Action):
-    """Lifts a seat's move, until somebody has moved in a later round."""
+    """Lifts a seat's move, until somebody has moved in a later round. With `force` it may be of any round."""
 
     TYPE = "take_back"
     round: int
     seat: int
+    force: bool = False
 
     def applied_to(self, state: CityState) -> CityState:
         old = state.played(self.seat, self.round)
-        if not old or not state.can_take_back(old):
+        if not old or not (self.force or state.can_take_back(old)):
             raise Stale()
         # What happened to the board since, such as a relocation, now comes before the move that is to be made.
+        reopens = state.can_take_back(old)
         steps = tuple(
-            replace(step, round=self.round) if step.seat == self.seat and step.round > self.round else step
+            replace(step, round=self.round) if reopens and step.seat == self.seat and step.round > self.round else step
             for step in state.steps
             if step is not old
         )
@@ -167,7 +169,7 @@ class TakeBack(Action):
 
     @classmethod
     def parse(cls, data: Json) -> Self:
-        return cls(_round(data), _seat(data))
+        return cls(_round(data), _seat(data), bool(data.get("force")))
 
 
 @dataclass(frozen=True)
@@ -302,7 +304,8 @@ class SetRound(Action):
     def applied_to(self, state: CityState) -> CityState:
         shift, setup = self.round - state.round, state.setup
         latest = max([*state.drops, *(step.round for step in state.steps if step.kind == Kind.MOVE)], default=0)
-        if setup.first == 1 or setup.first + shift <= 1 or (latest and latest + shift > ROUNDS):
+        joined = setup.first > 1 or any(step.kind == Kind.JOIN for step in state.steps)
+        if not joined or setup.first + shift < 1 or (latest and latest + shift > ROUNDS):
             raise BadInput("The rounds on record do not allow this to be round {round}.", round=self.round)
         starter = None if setup.starter is None else (setup.starter - shift) % len(state.seats)
         moved = replace(

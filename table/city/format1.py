@@ -4,8 +4,8 @@ That format left out forced passes and the stand-in layouts, so its rules and va
 """
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from dataclasses import replace
+from functools import lru_cache
 
 from scoring import fields
 from scoring.city import moves, notation
@@ -158,7 +158,7 @@ class _Replay:
     def state(self) -> CityState:
         steps = tuple(self._finished(step) for step in sorted(self.steps, key=lambda step: step.round))
         faces = (UNSEEN,) * len(self.seats)
-        ending = {"stopped": self.ended, "cut_short": self.ended}
+        ending: Json = {"stopped": self.ended, "cut_short": self.ended}
         return rework.scored(
             CityState(
                 setup=self.setup,

@@ -54,7 +54,7 @@ def restored_bonus(data: Json | None) -> Bonus | None:
 
 
 def _setup(data: Json) -> CitySetup:
-    lists = {name: tuple(data[name]) for name in ("names", "deals", "house_rules")}
+    lists: Json = {name: tuple(data[name]) for name in ("names", "deals", "house_rules")}
     plain = {name: data[name] for name in ("first", "watched", "demo", "automatic", "side", "starter")}
     return CitySetup(
         settings=CitySettings.parse(data["settings"]), bonus=restored_bonus(data["bonus"]), **lists, **plain

@@ -13,7 +13,7 @@ from scoring.pier.position import trimmed
 from table.errors import Stale
 from table.model import SHARED_ACTIONS, Action, Rows
 from table.pier import corrections
-from table.pier.rework import MOMO_CARDS, reworked, scored
+from table.pier.rework import reworked, scored
 from table.pier.setup import AFTER_THE_END, parse_level
 from table.pier.state import COUNTERS, PierState, Placed, Step
 
@@ -111,9 +111,10 @@ class SetPier(Action):
             if self.choice >= len(ways):
                 raise Stale()
             return ways[self.choice]
-        if state.turns and not self.force:
-            raise _no_turn(state, placed)
-        if state.turns:
+        # Until a turn is on record, a pier that has no new card, or that mends half a ring, was the start all along.
+        if state.pier and (state.turns or (state.pier.lacks(placed) and len(state.pier.cards) >= cards.RING)):
+            if not self.force:
+                raise _no_turn(state, placed)
             return reworked(state, [*state.steps, Step(placed=placed)])
         counters = {name: value for step in state.steps for name, value in step.counters.items()}
         counters.pop("inspectors_left", None)
@@ -131,7 +132,7 @@ class SetPier(Action):
 def _check_cards(placed: Placed, state: PierState) -> None:
     """Raises IllegalMove for what no game can show."""
     momo = sum(cards.is_momo(here.card) for here in placed.values())
-    if momo > MOMO_CARDS:
+    if momo > cards.MOMO_COUNT:
         raise IllegalMove("The game has three MOMO, but this pier shows {count}.", count=momo)
     if len(placed) < cards.RING and not state.turns:
         raise IllegalMove("The ring has eight cards, but this has {count}.", count=len(placed))

@@ -118,7 +118,7 @@ def _trail(steps: Sequence[Step], place: Place) -> list[tuple[int, Place]]:
 
     That is the place as the step itself names it: for a turn, after the push.
     """
-    trail = []
+    trail: list[tuple[int, Place]] = []
     for index in reversed(range(len(steps))):
         step = steps[index]
         if step.placed:

@@ -42,7 +42,7 @@ def _pier(position: object, settings: PierSettings) -> Pier:
     """Not `notation.parse_pier`, which may refuse what the players once accepted."""
     data = fields.mapping(position, "position")
     markers = zip(fields.listed(data.get("markers"), "markers", 4, 4), settings.tracks.spaces, strict=True)
-    counts = {name: fields.whole(data.get(name), name, 0, notation.MOST_POINTS) for name in COUNTERS[1:]}
+    counts: Json = {name: fields.whole(data.get(name), name, 0, notation.MOST_POINTS) for name in COUNTERS[1:]}
     pier = Pier({}, tracks=settings.tracks, rules=settings.rules, **counts)
     pier = replace(pier, markers=tuple(fields.whole(marker, "markers", 0, len(track)) for marker, track in markers))
     return pier.with_cards(trimmed(notation.parse_rows(data.get("rows"))))

@@ -25,7 +25,7 @@ def interpret(state: PierState, seen: Sequence[Seen], correcting: bool = False) 
         if len(option.actions) == 1:
             return asking(pier, Phrase("Has the last turn been taken back?"), yes(*option.actions))
         return asking(pier, Phrase("Has the last turn been changed?"), yes(*option.actions))
-    finding = _exactly(state, pier, correcting)
+    finding = _exactly(state, pier)
     if not pier.unsure:
         return finding
     answers = finding.questions[0].answers if finding.questions else (yes(*finding.actions),)
@@ -69,7 +69,7 @@ def _shown(state: PierState, seen: Seen) -> Option | None:
     return next((option for option in options if option.tokens == notation.to_tokens(placed)), None)
 
 
-def _exactly(state: PierState, seen: Seen, correcting: bool) -> Finding:
+def _exactly(state: PierState, seen: Seen) -> Finding:
     """What gives exactly these rows; else a question."""
     action, placed = SetPier(tuple(seen.rows)), notation.parse_rows(list(seen.rows))
     ways = corrections.histories(state, placed)
@@ -79,9 +79,6 @@ def _exactly(state: PierState, seen: Seen, correcting: bool) -> Finding:
         after = state.apply(action)
     except IllegalMove as error:
         return asking(seen, error.phrase, keep_anyway(replace(action, force=True)))
-    if state.pier and not ways and not correcting:  # only a correction puts another pier in place of the first
-        text = Phrase("No single place and push, with its MOMO and inspection, leads to this pier.")
-        return asking(seen, text, keep_anyway(action))
     if seen.reading and after.steps[: len(state.steps)] != state.steps:
         return asking(seen, Phrase("The photo differs from what is on record. Is this the pier?"), yes(action))
     return Finding((action,))

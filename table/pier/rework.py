@@ -18,8 +18,6 @@ from table.model import Score
 from table.pier.setup import PierSetup
 from table.pier.state import PierState, Placed, Step
 
-MOMO_CARDS = 3
-
 
 def start(setup: PierSetup) -> PierState:
     """The state before anything is recorded."""
@@ -87,8 +85,9 @@ def _redone(setup: PierSetup, previous: Step | None, step: Step) -> Step:
             next_turn = max(1, turn + after.momo_removed - before.momo_removed)
         else:
             next_turn = max(1, dealt - cards.RING + 1)
-    results = {"turn": turn, "next_turn": next_turn, "before": before, "after": after, "fault": fault}
-    return replace(step, total=score(after).total, **results)
+    return replace(
+        step, turn=turn, next_turn=next_turn, before=before, after=after, total=score(after).total, fault=fault
+    )
 
 
 def as_played(pier: Pier, card: Card, move: PierMove) -> tuple[Pier, bool]:
@@ -115,7 +114,9 @@ def _with_table(before: Pier, placed: Placed) -> Pier:
     after = before.with_cards(trimmed(placed))
     in_hand = before.inspectors_left + len(before.inspectors) - len(after.inspectors)
     found = before.momo_removed + max(0, _momo_count(before) - _momo_count(after))
-    return replace(after, inspectors_left=min(max(in_hand, 0), cards.INSPECTORS), momo_removed=min(found, MOMO_CARDS))
+    return replace(
+        after, inspectors_left=min(max(in_hand, 0), cards.INSPECTORS), momo_removed=min(found, cards.MOMO_COUNT)
+    )
 
 
 def _found(setup: PierSetup, before: Pier | None, placed: Placed | None) -> Pier:
@@ -126,6 +127,6 @@ def _found(setup: PierSetup, before: Pier | None, placed: Placed | None) -> Pier
     if setup.level is not None and "M" in cards.level_cards(setup.level, deck):
         # Cards that the turns so far have dealt, and that are not there, were MOMO.
         turns = min(setup.first - 1, cards.level_turns(setup.level, deck))
-        found = min(cards.RING + turns - len(pier.cards), MOMO_CARDS - _momo_count(pier))
+        found = min(cards.RING + turns - len(pier.cards), cards.MOMO_COUNT - _momo_count(pier))
         return replace(pier, momo_removed=max(0, found))
     return pier
