@@ -65,7 +65,8 @@ def prospect(pier: Pier, deck: Sequence[Card], turns_left: int) -> float:
     return float(look_ahead(piers, pier, faces, turns_left, value.shipped("pier"))[0]) + _lift(turns_left)
 
 
-def _decode(move: np.ndarray, pier: Pier) -> PierMove:
+def decode(move: np.ndarray, pier: Pier) -> PierMove:
+    """A row of `Turns.moves`, as a move in the frame of the pier that the batch was made from."""
     top, left = batch.frame(pier)
 
     def place(column: int) -> Place:
@@ -94,7 +95,7 @@ def rate(
     )
     most = np.clip(BUDGET // (len(set(faces)) * slots + 1), FEWEST_CANDIDATES, MOST_CANDIDATES)
     chosen = order[: most if turns_left else LAST_CANDIDATES]
-    options, piers = [_decode(move, pier) for move in turns.moves[chosen]], turns.piers.take(chosen)
+    options, piers = [decode(move, pier) for move in turns.moves[chosen]], turns.piers.take(chosen)
     if extra := [move for move in also if move not in options]:
         options += extra
         piers = piers.joined(Piers.of([moves.play(pier, card, move) for move in extra], slots, [0] * len(extra)))

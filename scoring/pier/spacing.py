@@ -17,19 +17,18 @@ def split_rows(rows: Sequence[str]) -> list[list[str]]:
     """
     found = [list(re.finditer(r"\S+", row)) for row in rows]
     plain, filled = [[token[0] for token in row] for row in found], [row for row in found if row]
-    gaps = [b.start() - a.end() for row in found for a, b in pairwise(row) if len(a[0]) >= _CARD_WIDTH]
+    strides = [b.start() - a.start() for row in found for a, b in pairwise(row) if len(a[0]) >= _CARD_WIDTH]
     is_rectangle = len({len(row) for row in filled}) == 1
     if len(filled) < 2 or (is_rectangle and any(EMPTY in row for row in plain)):
         return plain
-    gap = min(gaps, default=1)
-    pitch, margin = _CARD_WIDTH + gap, min(row[0].start() for row in filled)
+    pitch, margin = min(strides, default=_CARD_WIDTH + 1), min(row[0].start() for row in filled)
     if all((token.start() - margin) % pitch == 0 for row in found for token in row):
         columns = [{(token.start() - margin) // pitch: token[0] for token in row} for row in found]
         return [[row.get(column, EMPTY) for column in range(max(row, default=-1) + 1)] for row in columns]
     longest = max(map(len, found))
     for n, row in enumerate(found):
         is_indented = bool(row) and row[0].start() - margin >= pitch
-        has_hole = len(row) < longest and any(b.start() - a.end() >= pitch + gap - 1 for a, b in pairwise(row))
+        has_hole = len(row) < longest and any(b.start() - a.end() >= pitch for a, b in pairwise(row))
         if is_indented or has_hole:
             field = Term(f"rows[{n}]", Phrase("Row {row}", row=n + 1))
             raise BadInput('{field} has a gap of spaces. Write "." for each empty place.', field=field)

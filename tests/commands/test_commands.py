@@ -14,15 +14,21 @@ from tests.phrases import ROOT
 from vision import photo
 
 
+def environment():
+    return os.environ | {"PYTHONPATH": str(ROOT)}
+
+
 def process(*arguments, python=(), cwd=ROOT):
     command = [sys.executable, *python, "-m", "tablescore", *map(str, arguments)]
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    return subprocess.Popen(command, cwd=cwd, env=os.environ | {"PYTHONPATH": str(ROOT)}, text=True, **pipes)
+    return subprocess.Popen(command, cwd=cwd, env=environment(), text=True, **pipes)
 
 
 def test_each_line_is_answered_before_the_next_is_sent():
     with process("score", "--json") as talking:
         for rows, points in ((CITY, CITY_POINTS), (PIER, PIER_POINTS)):
+            print("nonsense", file=talking.stdin, flush=True)
+            assert "Not JSON" in talking.stdout.readline()
             print(json.dumps({"rows": rows}), file=talking.stdin, flush=True)
             assert json.loads(talking.stdout.readline())["total"] == points
 
@@ -39,6 +45,41 @@ def test_a_working_directory_with_its_own_packages(tmp_path):
         (tmp_path / name).mkdir()
         (tmp_path / name / "__init__.py").write_text("raise SystemExit('the wrong package')")
     assert f"Total: {CITY_POINTS}" in process("score", cwd=tmp_path).communicate("\n".join(CITY))[0]
+
+
+def test_a_script_beside_its_own_scoring_module_is_told_of_the_clash(tmp_path):
+    (tmp_path / "scoring.py").touch()
+    (tmp_path / "mine.py").write_text("from tablescore import score")
+    ran = subprocess.run([sys.executable, tmp_path / "mine.py"], env=environment(), capture_output=True, text=True)
+    assert f"{tmp_path / 'scoring.py'} clashes with tablescore's own package" in ran.stderr
+
+
+@pytest.mark.parametrize(
+    "line, message",
+    [
+        ("score >/dev/full", "No space left"),
+        ("moves --json >/dev/full", "No space left"),
+        ("score <&-", "Standard input is closed"),
+        ("score >&-", "Standard output is closed"),
+    ],
+)
+def test_a_failed_stream_gets_one_line(line, message):
+    command = ["sh", "-c", f'"$0" -m tablescore {line}', sys.executable]
+    ran = subprocess.run(command, input="\n".join(CITY), env=environment(), capture_output=True, text=True)
+    assert (ran.returncode, len(ran.stderr.splitlines())) == (1, 1) and message in ran.stderr
+
+
+def test_a_mistyped_profile_is_warned_of(run, tmp_path):
+    ran = run("score", "--json", "--profile", tmp_path / "porfile", typed={"rows": PIER})
+    assert (ran.status, ran.answers[0]["total"]) == (0, PIER_POINTS) and "no profile in" in ran.err
+    assert run("score", "--profile", tmp_path, typed={"rows": PIER}).err == ""
+    with pytest.warns(UserWarning, match="no profile in"):
+        tablescore.score({"rows": PIER}, profile=tmp_path / "porfile")
+
+
+def test_among_takes_positions_or_their_rows(tmp_path):
+    (path := tmp_path / "drop.jpg").write_bytes(examples.jpeg("shake"))
+    assert tablescore.read(path, "shake", among=[["PPP", "FFF", "SSR"], {"rows": DROP}])["rows"] == DROP
 
 
 @pytest.mark.parametrize("command", cli.COMMANDS)

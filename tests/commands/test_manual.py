@@ -18,7 +18,10 @@ BLOCKS = {
     for page in PAGES
     for n, block in enumerate(re.findall(r"```(sh|python)\n(.*?)```", page.read_text("utf-8"), re.DOTALL))
 }
-BLOCKS["help"] = "sh", "\n".join(text for name, text in cli.EXAMPLES.items() if name not in ("serve", "doctor", "follow"))
+BLOCKS["help"] = (
+    "sh",
+    "\n".join(text for name, text in cli.EXAMPLES.items() if name not in ("serve", "doctor", "follow")),
+)
 
 
 @pytest.mark.parametrize("name", BLOCKS)

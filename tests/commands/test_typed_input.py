@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from scoring import questions, typed
 from scoring.errors import TablescoreError
 from scoring.protocol import shipped
+from tablescore import display
 from tests.examples import BONUS, CITY, CITY_POINTS, DROP, PIER, PIER_POINTS
 
 SAVED_AS = {
@@ -37,6 +38,69 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(run, form, saved):
     for rows, points in ((CITY, CITY_POINTS), (PIER, PIER_POINTS)):
         ran = run("score", "--json", typed=SAVED_AS[saved](FORMS[form](rows)))
         assert (ran.status, [answer["total"] for answer in ran.answers]) == (0, [points])
+
+
+def totals(run, text):
+    return [answer.get("total", answer.get("error")) for answer in run("score", "--json", typed=text).answers]
+
+
+BOARD, RING = "\n".join(CITY) + "\n", "\n".join(PIER) + "\n"
+WORDS = {"H": "住宅 ", "S": "商店 ", "F": "工廠 ", "P": "Park ", "R": "road ", ".": ". "}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(BOARD.replace(".", mark) for mark in "_。-·"),
+        BOARD.translate(str.maketrans(WORDS)),
+        "Grandma's best\n" + BOARD,
+        "星期六\n\n" + BOARD + "Well played!",
+        f"```text\n{BOARD}```\n",
+        "\n".join(CITY[:2]) + "\n\n" + "\n".join(CITY[2:]),
+        "\n".join("\t".join(row).replace(".", "") for row in CITY),
+        "Our game,,,,,\n" + FORMS["spreadsheet"](CITY),
+        "\n".join(f"\t{row}\t\n\t" for row in CITY),
+    ],
+)
+def test_a_city_as_people_type_it(run, text):
+    assert totals(run, text) == [CITY_POINTS]
+
+
+@pytest.mark.parametrize(
+    "text, rows",
+    [
+        ("R1 R2 R3\nB4    R5\n   R6", ["R1 R2 R3", "B4 . R5", ". R6 ."]),
+        ("R1*  R2   R3\nM         R5", ["R1* R2 R3", "M . R5"]),
+        ("R1 R2 R3\n   R4 R5 R6", ["R1 R2 R3 .", ". R4 R5 R6"]),
+        ("R1    R2 R3\n   B4 . R5", ["R1 R2 R3", "B4 . R5"]),
+        ("R1 R- R3\nB4 - momo", ["R1 R- R3", "B4 . M"]),
+        (RING + "\nB7 B8", [*PIER, "B7 B8 ."]),
+    ],
+)
+def test_a_pier_as_people_type_it(run, text, rows):
+    assert [answer["rows"] for answer in run("score", "--json", typed=text).answers] == [rows]
+
+
+@pytest.mark.parametrize("between", ["\n", "\n\n\n", "The next game\n"])
+def test_several_grids_get_an_answer_each(run, between):
+    assert totals(run, between.join([RING, RING, BOARD, BOARD])) == [PIER_POINTS] * 2 + [CITY_POINTS] * 2
+
+
+@pytest.mark.parametrize(
+    "data, cause",
+    [
+        ("R1 R2 R3\nB4     R5\nB3 R6 B2", "rows[1] has a gap"),
+        ("R1 R2 R3\nblue four\nB3 R6 B2", "rows at [1, 0]"),
+        ("Our game,,,,,\n,,,,,\n" + FORMS["spreadsheet"](CITY), "empty row under the title"),
+        (BOARD.translate({ord("."): "．", ord("H"): "Ｈ"}).encode("big5"), "encoding"),
+        (("Café\n" + BOARD).encode("cp1252"), "encoding"),
+        ('{"rows": ["紅1"]}'.encode("big5"), "encoding"),
+        (json.dumps({"rows": CITY}, indent=2).replace("]", ""), "line 10"),
+    ],
+)
+def test_a_doubtful_file_gets_one_message_that_names_the_cause(run, data, cause):
+    (message,) = totals(run, data)
+    assert cause in message
 
 
 def test_ragged_pier_rows(run):
@@ -95,41 +159,68 @@ SOUND = [
     },
     {"kind": "pier", "rows": PIER, "card": "R4", "deck": [], "move": {"place": [1, 1], "push": "N"}},
 ]
-FIELDS = [
-    "side",
-    "layout",
-    "taken",
-    "bag",
-    "powers",
-    "kept",
-    "players",
-    "active",
-    "markers",
-    "points",
-    "fish",
-    "rules",
-    "turns_left",
-    "unsure",
-    "error",
-]
+# Every optional field, with a sound value.
+SOUND[0] |= {
+    "side": "beachfront",
+    "layout": {"zones": ["123321"] * 6, "concrete": ["x....."] * 6, "beach": ["......"] * 6},
+    "bonus_seen": BONUS,
+    "bonus_flipped": [True, False, None] * 2,
+    "taken": "H",
+    "bag": {"H": 5, "S": 5, "F": 5, "P": 5, "R": 5},
+    "powers": ["turn"],
+    "kept": [1],
+    "players": 2,
+    "active": False,
+    "unsure": [[0, 0]],
+}
+SOUND[1] |= {
+    "markers": [1, 0, 0, 1],
+    "points": 2,
+    "momo_removed": 1,
+    "inspectors_left": 2,
+    "fish": [[1], ["2 up"], [3], ["+1", "loop"]],
+    "rules": {"two_colour": "red", "inspectors_block_final": False},
+    "turns_left": 0,
+    "error": "",
+}
+TABLE = {"kind": "table", "things": [{"kind": "city", "rows": CITY, "centre": [0.5, 0.5]}, {"rows": DROP}]}
+ASKED = [(command, question) for command in questions.COMMANDS for question in SOUND] + [("score", TABLE)]
 
 
-@settings(max_examples=400)
-@given(
-    st.sampled_from(list(questions.COMMANDS)),
-    st.sampled_from(SOUND),
-    st.sampled_from([*SOUND[0], *SOUND[1], *FIELDS]),
-    ANYTHING,
-)
-def test_any_value_in_any_field_gives_an_answer_or_a_short_error(command, question, field, value):
+@st.composite
+def spoiled(draw, value):
+    """The value with one part, at any depth, replaced by anything."""
+    if isinstance(value, dict) and value and draw(st.integers(0, 9)):
+        key = draw(st.sampled_from(list(value)))
+        return value | {key: draw(spoiled(value[key]))}
+    if isinstance(value, list) and value and draw(st.integers(0, 2)):
+        n = draw(st.integers(0, len(value) - 1))
+        return [*value[:n], draw(spoiled(value[n])), *value[n + 1 :]]
+    return draw(ANYTHING)
+
+
+def answered(command, question):
+    answer = questions.COMMANDS[command](question, shipped)
+    return json.dumps(answer, allow_nan=False) and display.answer(command, question, answer, shipped)
+
+
+@pytest.mark.parametrize("command, question", ASKED)
+@settings(max_examples=50)
+@given(data=st.data())
+def test_any_value_in_any_field_gives_an_answer_or_a_short_error(command, question, data):
     try:
-        assert json.dumps(questions.COMMANDS[command](question | {field: value}, shipped), allow_nan=False)
+        assert answered(command, data.draw(spoiled(question)))
     except TablescoreError as error:
         assert 0 < len(str(error).encode()) < 400
 
 
+@pytest.mark.parametrize("command, question", ASKED)
+def test_the_questions_that_are_spoiled_are_sound_to_begin_with(command, question):
+    assert answered(command, question)
+
+
 @settings(max_examples=300)
-@given(st.binary(max_size=60) | st.text('{}[]":,\n\t .*#-HSRB12\ufeff', max_size=60).map(str.encode))
+@given(st.binary(max_size=60) | st.text('{}[]":,\n\t .*#-HSRB12_ae空\ufeff', max_size=60).map(str.encode))
 def test_any_bytes_give_an_answer_or_an_error(data):
     try:
         assert "total" in questions.score(typed.one_position(data), shipped)

@@ -80,3 +80,8 @@ def test_odds():
     assert odds["R"][0] == pytest.approx(23 * 22 * 21 * 20 * 19 / (32 * 31 * 30 * 29 * 28))
     assert sum(n * chance for n, chance in enumerate(odds["H"])) == pytest.approx(9 * 8 / 32)
     assert shaker.odds({"H": 8, "S": 1, "F": 0, "P": 0, "R": 0})["H"][8] == 1
+
+
+def test_moves_and_play_say_what_they_rest_on():
+    question = asking(city(), side="beachfront", move={"type": "P", "cells": [[0, 0]]})
+    assert tablescore.moves(question)["stand_ins"] == tablescore.play(question)["stand_ins"] == ["beachfront_layout"]

@@ -133,3 +133,17 @@ def test_both_settings():
 def test_the_owners_tracks_are_no_stand_in():
     answer = scored("R1 R2 B3", fish=[["1"], ["2"], ["30"], ["7 up"]])
     assert (answer["total"], answer["stand_ins"]) == (37, [])
+
+
+@pytest.mark.parametrize(
+    "rows, place, more, limit",
+    [
+        (["R1 " * 30] * 2, [0, -1], {}, "1 to 60 cards"),
+        (["R1 " * 40], [0, -1], {}, "to 40"),
+        (["R1 R2 R3", "R4* R5* R6* R7* R8*"], [0, -1], {"inspect": [0, 1], "inspectors_left": 1}, "only five"),
+        (["M R1 R2"], [0, -1], {"remove": [0, 1], "momo_removed": 3}, "All three MOMO"),
+    ],
+)
+def test_play_gives_no_position_that_score_would_refuse(rows, place, more, limit):
+    with pytest.raises(tablescore.TablescoreError, match=limit):
+        played(rows, "B8", place, "E", **more)
