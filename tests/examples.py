@@ -4,8 +4,7 @@ from functools import cache
 from random import Random
 
 from simulator import photos, samples
-from simulator.city.edition import CityEdition
-from simulator.pier.edition import PierEdition
+from simulator.city import tables
 from vision import photo
 from vision.reading import tokens_of
 
@@ -20,14 +19,15 @@ BONUS = {
     "columns": ["full", "road", "full", "park", "full", "mixed"],
     "rows": ["shop", "full", "home", "full", "factory", "full"],
 }
+GOALS = BONUS["columns"] + BONUS["rows"]
 ROWS = {"shake": DROP, "city": CITY, "pier": PIER}
 HELD_OUT = {"shake": 1_000_900, "city": 1_000_913, "pier": 1_000_905}
 STEADY = photos.Conditions(8, 5, 0.05)
 
 
 @cache
-def edition(kind, seed=None):
-    return (PierEdition if kind == "pier" else CityEdition)(seed or HELD_OUT[kind])
+def edition(kind, seed=None, detailed=False):
+    return samples.edition_for(kind, seed or HELD_OUT[kind], detailed=detailed)
 
 
 def sample(kind, rows=None, seed=0, goals=(), pieces=None, **options):
@@ -49,6 +49,16 @@ def picture(kind, rows=None, seed=0, **options):
 
 def jpeg(kind, rows=None, seed=0, **options):
     return photo.encode(picture(kind, rows, seed, **options), 92)
+
+
+def table_picture(boards, drop=None, seed=0, bonus=None, pieces=None, size=(2000, 1500)):
+    """Boards clockwise from the top left. `bonus` has each board's six tiles, as `CityEdition.city` takes them."""
+    bonus = bonus or [[GOALS[n : n + 2] for n in range(0, 12, 2)]] * len(boards)
+    return tables.photograph(Random(seed), pieces or edition("city"), boards, bonus, drop, STEADY, size).picture
+
+
+def table_jpeg(boards, drop=None, **options):
+    return photo.encode(table_picture(boards, drop, **options), 92)
 
 
 def city(*rows):

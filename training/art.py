@@ -1,4 +1,4 @@
-"""Art from the openly licensed fonts that Debian packages. Nothing of them ships but weights."""
+"""Art from openly licensed fonts and libraries of pictures. Nothing of them ships but weights."""
 
 from functools import cache
 from pathlib import Path
@@ -8,10 +8,30 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from simulator import paint
+from simulator import illustration, paint, surfaces
 from simulator.art import Art, trimmed
 
 FONTS = Path("/usr/share/fonts")
+OPENCLIPART = Path("/usr/share/openclipart/png")
+_SPRITE_PX = 112
+_TABLES = 400
+# The folders that hold each subject: under Openclipart, or else under the folder of Kenney's packs.
+_TRAINING_SOURCES = {
+    "building": ["buildings/homes", "buildings", "isometric-buildings", "hexagon-objects"],
+    "plant": ["plants/trees", "plants"],
+    "vehicle": ["transportation/vehicles"],
+    "vendor": ["animals/mammals", "animals/mammals", "animals", "people"],
+    "thing": ["food", "animals/fish", "fish", "recreation", "tools", "hexagon-objects", "unsorted"],
+}
+# No picture of these packs is ever trained on.
+_HELD_OUT_SOURCES = {
+    "building": ["medieval", "isometric-city"],
+    "plant": ["foliage"],
+    "vehicle": ["isometric-city"],
+    "vendor": ["animals"],
+    "thing": ["foliage", "medieval"],
+}
+_LIBRARY_SUBJECTS = {"H": "building", "S": "building", "F": "building", "P": "plant", "R": "vehicle", "mouse": "vendor"}
 # Symbol fonts, and the three typefaces of the practice photos, which must stay unseen.
 _SKIPPED = ("emoji", "symbol", "awesome", "d050", "math", "cjk", "dingbat", "keyboard", "_k", "_i.",
             "initial", "hairline", "thin", "cabin", "dejavuserif", "quicksand", "droid")  # fmt: skip
@@ -82,3 +102,71 @@ class FontArt(Art):
         if rng.random() < 0.3 and subject != "P":
             sprite = sprite[..., [*rng.sample(range(3), 3), 3]]
         return np.ascontiguousarray(sprite[:, :: rng.choice([1, -1])])
+
+
+@cache
+def _sprite(path: Path) -> np.ndarray | None:
+    """None for a file that would make no piece of art: a huge poster, a thin line or an empty sheet."""
+    if path.stat().st_size > 300_000:
+        return None
+    with Image.open(path) as image:
+        if image.width * image.height > 1_500_000:
+            return None
+        small = image.convert("RGBA")
+    small.thumbnail((_SPRITE_PX, _SPRITE_PX), Image.Resampling.BOX)
+    sprite = trimmed(cv2.cvtColor(np.array(small), cv2.COLOR_RGBA2BGRA)).copy()
+    shapely = min(sprite.shape[:2]) > max(12, 0.35 * max(sprite.shape[:2]))
+    return sprite if shapely and sprite[..., 3].mean() > 70 else None
+
+
+class LibraryArt(FontArt):
+    """Adds real pictures: Debian's Openclipart, and Kenney's packs and photographs of wood in `folder`."""
+
+    def __init__(self, folder: Path, held_out: bool = False) -> None:
+        super().__init__(held_out)
+        self._held_out = held_out
+        self._tables: dict[tuple[int, bool], np.ndarray] = {}
+
+        def pictures(name: str) -> list[Path]:
+            in_openclipart = not held_out and (OPENCLIPART / name).is_dir()
+            found = sorted(((OPENCLIPART if in_openclipart else folder) / name).rglob("*.png"))
+            found = [path for path in found if path.parent.name not in ("bodypart", "clothing", "stickmen")]
+            if not found:
+                raise SystemExit(f'No pictures in "{name}". docs/training.md says where the art comes from.')
+            return found
+
+        sources = _HELD_OUT_SOURCES if held_out else _TRAINING_SOURCES
+        self._sources = {subject: [pictures(name) for name in names] for subject, names in sources.items()}
+        woods = sorted((folder / "tables").iterdir())
+        self._woods = [np.asarray(cv2.imread(str(path))) for path in (woods[-1:] if held_out else woods[:-1])]
+
+    def picture(self, rng: Random, subject: str) -> np.ndarray:
+        sprite = None
+        if not self._held_out and rng.random() < (0.6 if subject == "mouse" else 0.15):
+            sprite = self.drawing(rng, "P" if subject == "plant" else subject)
+        while sprite is None:
+            sprite = _sprite(rng.choice(rng.choice(self._sources[_LIBRARY_SUBJECTS.get(subject, subject)])))
+        if subject != "plant" and subject != "P" and rng.random() < 0.3:  # the browns and greys of fur and stone
+            natural = paint.mix(
+                paint.pick(rng, rng.choice(["brown", "brown", "grey", "any"])), paint.BLACK, rng.uniform(0, 0.6)
+            )
+            sprite = illustration.tinted(sprite, natural, share=rng.uniform(0.6, 1))
+        if rng.random() < 0.6:
+            sprite = illustration.weathered(rng, sprite)
+        return np.ascontiguousarray(sprite[:, :: rng.choice([1, -1])])
+
+    def table(self, rng: Random, busy: bool) -> np.ndarray:
+        """One of a few hundred, as drawing a table takes as long as photographing it."""
+        which = rng.randrange(_TABLES), busy
+        if which not in self._tables:
+            own = Random(f"table {which} {self._held_out}")
+            self._tables[which] = self._wood(own) if own.random() < 0.3 else super().table(own, busy)
+        return self._tables[which]
+
+    def _wood(self, rng: Random) -> np.ndarray:
+        wood = rng.choice(self._woods)
+        side = round(min(wood.shape[:2]) * rng.uniform(0.4, 1))
+        top, left = (rng.randint(0, length - side) for length in wood.shape[:2])
+        plank = cv2.resize(wood[top : top + side, left : left + side], (surfaces.SIZE,) * 2)
+        stain = paint.pick(rng, rng.choice(["brown", "sand", "skin", "orange"]))
+        return illustration.tinted(plank, stain, rng.uniform(0.8, 2), share=rng.random())

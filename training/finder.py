@@ -1,8 +1,6 @@
-"""Trains the network that finds pieces: `python -m training.finder FOLDER MINUTES [RATE]`."""
+"""Trains the network that finds pieces: `python -m training.finder FOLDER STEPS`."""
 
 import math
-import sys
-from pathlib import Path
 from random import Random
 
 import cv2
@@ -11,23 +9,25 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from training import layers, scenes
+from training import fitting, layers, scenes, weights
+from training.records import Record
 from vision.models import FINDER_STRIDE
+from vision.subjects import subjects
 
 _CROP, _BATCH = 160, 16
-_PITCHES = [(6.5, 48), (10, 44), (14, 72)]  # pixels between neighbours, for each kind
+_PITCHES = {"shake": (6.5, 48), "city": (10, 44), "pier": (14, 72)}  # pixels between neighbours
 _SIDE = _CROP // FINDER_STRIDE
 _NODES = np.dstack(np.meshgrid(*[np.arange(_SIDE, dtype=np.float32) * FINDER_STRIDE] * 2)).reshape(-1, 2)
 
 
-def _crop(rng: Random, record: scenes.Record) -> tuple[np.ndarray, np.ndarray]:
+def _crop(rng: Random, record: Record) -> tuple[np.ndarray, np.ndarray]:
     """A turned and scaled piece of the photo, and its pieces in the new frame."""
     picture = np.asarray(cv2.imdecode(np.frombuffer(record["jpeg"], np.uint8), cv2.IMREAD_COLOR))
     pieces, scale = record["pieces"].copy(), rng.uniform(0.35, 1.3)
     focus = np.array([rng.uniform(0.2, 0.8), rng.uniform(0.2, 0.8)]) * len(picture)
     if len(pieces):
         pitch = math.sqrt(abs(np.linalg.det(pieces[0, 2:6].reshape(2, 2))))
-        scale = min(1.8, math.exp(rng.uniform(*np.log(_PITCHES[record["kind"]]))) / pitch)
+        scale = min(1.8, math.exp(rng.uniform(*np.log(_PITCHES[record["subject"]]))) / pitch)
         focus = pieces[rng.randrange(len(pieces)), :2] + [rng.uniform(-45, 45) / scale for _ in "xy"]
     shrink = 1.0
     while scale / shrink < 0.6:
@@ -42,7 +42,7 @@ def _crop(rng: Random, record: scenes.Record) -> tuple[np.ndarray, np.ndarray]:
     return crop, pieces
 
 
-def _targets(pieces: np.ndarray, kind: int) -> np.ndarray:
+def _targets(pieces: np.ndarray, subject: str) -> np.ndarray:
     """Per node: the finder's ten outputs, then how much its place and its steps count."""
     target = np.zeros((len(_NODES), 12), np.float32)
     if len(pieces):
@@ -57,7 +57,7 @@ def _targets(pieces: np.ndarray, kind: int) -> np.ndarray:
         pitch, way = np.sqrt(np.abs(area))[nearest], pieces[nearest, :2] - _NODES
         heat = np.minimum(1, 1.4 * np.exp(-(way**2).sum(axis=1) / (2 * np.maximum(0.17 * pitch, 2.2) ** 2)))
         shows, square = pieces[nearest, 6], pieces[nearest, 7]
-        target[:, kind] = heat * shows
+        target[:, subjects()[subject].heat_map] = heat * shows
         target[:, 3], target[:, 4:6] = np.log(pitch), way / pitch[:, None]
         target[:, 6:10] = steps.reshape(-1, 4)[nearest] / pitch[:, None]
         target[:, 10] = heat * shows * (heat > 0.15) * 16 / pitch
@@ -65,13 +65,12 @@ def _targets(pieces: np.ndarray, kind: int) -> np.ndarray:
     return target
 
 
-def _losses(net: layers.Finder, rng: Random, records: list[scenes.Record]) -> dict[str, Tensor]:
+def _losses(net: layers.Finder, rng: Random, records: list[Record]) -> dict[str, Tensor]:
     batch = rng.choices(records, k=_BATCH)
     crops = [_crop(rng, record) for record in batch]
-    want = torch.from_numpy(np.stack([_targets(c[1], r["kind"]) for c, r in zip(crops, batch, strict=True)]))
-    x = layers.recoloured(layers.as_input(np.stack([c[0] for c in crops])), torch.arange(_BATCH))
-    with layers.fast_maths():
-        got = net(x).permute(0, 2, 3, 1).flatten(1, 2)
+    want = torch.from_numpy(np.stack([_targets(c[1], r["subject"]) for c, r in zip(crops, batch, strict=True)]))
+    x = fitting.recoloured(fitting.as_input(np.stack([c[0] for c in crops])), torch.arange(_BATCH))
+    got = net(x).permute(0, 2, 3, 1).flatten(1, 2)
     heat = functional.binary_cross_entropy_with_logits(got[..., :3], want[..., :3], reduction="none")
     heat = heat * (0.05 + (got[..., :3].sigmoid() - want[..., :3]).abs())
     # Cubes cover few nodes, so a photo counts for more the less of it is pieces.
@@ -91,12 +90,10 @@ def _losses(net: layers.Finder, rng: Random, records: list[scenes.Record]) -> di
 
 
 def main() -> None:
-    folder, minutes, rate = Path(sys.argv[1]), float(sys.argv[2]), float([*sys.argv, "4e-3"][3])
-    cv2.setNumThreads(1)
-    torch.manual_seed(0)
-    net, rng, records = layers.Finder(), Random(minutes), scenes.load(folder, "finder")
-    layers.fit(net, "finder", lambda: _losses(net, rng, records), minutes, rate, folder)
-    layers.export(net, "finder", _CROP, ["maps"])
+    args = fitting.arguments(__doc__, [])
+    net, rng, records = layers.Finder(), Random(args.seed), scenes.load(args.folder, "finder")
+    fitting.fit(net, "finder", lambda: _losses(net, rng, records), args)
+    weights.export(net, "finder", _crop(rng, records[0])[0][None], ["maps"])
 
 
 if __name__ == "__main__":

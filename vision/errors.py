@@ -1,6 +1,10 @@
 """Why a photo gave no reading, or no lesson."""
 
+from collections.abc import Iterable
+
+from scoring import fields
 from scoring.errors import TablescoreError
+from scoring.fields import Place
 
 
 class BadPhoto(TablescoreError, ValueError):
@@ -12,8 +16,40 @@ class Unreadable(TablescoreError):
 
 
 class NotFound(Unreadable):
-    """No grid was found. A player can still mark its corners."""
+    """No whole grid was found. A player can still mark its corners."""
+
+
+class Absent(NotFound):
+    """Nothing like what was looked for is in the picture."""
+
+
+class CutOff(NotFound):
+    """The thing runs past the edge of the picture."""
 
 
 class LessonRefused(TablescoreError):
     """The stated position contradicts the photo or the other lessons."""
+
+
+def cut_off() -> CutOff:
+    return CutOff("Part of it is cut off by the edge of the photo. Step back and take it again.")
+
+
+def covered() -> NotFound:
+    return NotFound("Something is in the way. Move hands and other things aside, and take it again.")
+
+
+def contradiction(places: Iterable[Place], of_lessons: bool) -> LessonRefused:
+    """Names the first of the places where a lesson disagrees with its photo, or with the other lessons."""
+    first, *others = places
+    if of_lessons:
+        return LessonRefused(
+            "This contradicts the other lessons at {place}, and at {count} more places. Check the position, or forget the wrong lesson.",
+            place=fields.place_name(first),
+            count=len(others),
+        )
+    return LessonRefused(
+        "The position does not match the photo at {place}, and at {count} more places. Check it, and which way is north.",
+        place=fields.place_name(first),
+        count=len(others),
+    )

@@ -6,12 +6,16 @@ import numpy as np
 
 from vision import networks, photo
 from vision.lattice import Lattice, Place, cut, points
-from vision.models import FINDER_STRIDE, KINDS
+from vision.models import FINDER_STRIDE
 
 WARM = 0.2  # heat from which a node may vote for a piece
 SAME_PIECE = 0.45  # pitches within which votes are for one piece
 ON_LATTICE = 0.3  # pitches by which a piece may miss its place
-_MOST_VOTES, _MOST_PIECES, _SEEDS = 6000, 300, 5
+MISSHAPEN = 0.33  # how far a piece's own steps may differ from the lattice's
+_MOST_VOTES, _MOST_PIECES, _MOST_LATTICES = 6000, 300, 3
+_NEIGHBOURLY = 1.6  # pitches within which pieces support each other as the start of a lattice
+_LEAST_SUPPORT = 1.5  # in heat, to start any lattice but the first
+_ARM_WEIGHT = 0.3
 _ARMS = np.array([(0.5, 0), (-0.5, 0), (0, 0.5), (0, -0.5)])
 
 
@@ -26,6 +30,9 @@ class Pieces:
     @property
     def pitch(self) -> np.ndarray:
         return np.asarray(np.sqrt(np.abs(np.linalg.det(self.steps))))
+
+    def only(self, kept: np.ndarray) -> "Pieces":
+        return Pieces(self.centres[kept], self.steps[kept], self.heat[kept])
 
     def seen_through(self, warp: Lattice) -> "Pieces":
         return Pieces(warp.pixels(self.centres), self.steps @ warp.axes(self.centres), self.heat)
@@ -48,8 +55,8 @@ class Found:
         return sum(self.heat.values())
 
 
-def _pieces(maps: np.ndarray, kind: str) -> Pieces:
-    scores = maps[KINDS.index(kind)]
+def _pieces(maps: np.ndarray, heat_map: int) -> Pieces:
+    scores = maps[heat_map]
     y, x = np.nonzero(scores > np.log(WARM / (1 - WARM)))
     order = np.argsort(-scores[y, x], kind="stable")[:_MOST_VOTES]
     y, x = y[order], x[order]
@@ -67,15 +74,23 @@ def _pieces(maps: np.ndarray, kind: str) -> Pieces:
     return Pieces(table[:, :2], table[:, 2:6].reshape(-1, 2, 2), table[:, 6])
 
 
-def find(picture: np.ndarray, kind: str, longest: int) -> Pieces:
-    """The pieces seen with the picture shrunk to `longest` pixels."""
-    small = photo.fitted(picture, longest)
-    x, y = picture.shape[1] / small.shape[1], picture.shape[0] / small.shape[0]
-    back = Lattice(np.array([(x, 0, (x - 1) / 2), (0, y, (y - 1) / 2), (0, 0, 1)]))
-    return _pieces(networks.finder_maps(small), kind).seen_through(back)
+class Detection:
+    """One run of the finder over a picture shrunk to `longest` pixels. It serves every sort of piece."""
+
+    def __init__(self, picture: np.ndarray, longest: int) -> None:
+        small = photo.fitted(picture, longest)
+        x, y = picture.shape[1] / small.shape[1], picture.shape[0] / small.shape[0]
+        self._back = Lattice(np.array([(x, 0, (x - 1) / 2), (0, y, (y - 1) / 2), (0, 0, 1)]))
+        self._maps = networks.finder_maps(small)
+        self._pieces: dict[int, Pieces] = {}
+
+    def pieces(self, heat_map: int) -> Pieces:
+        if heat_map not in self._pieces:
+            self._pieces[heat_map] = _pieces(self._maps, heat_map).seen_through(self._back)
+        return self._pieces[heat_map]
 
 
-def find_closely(picture: np.ndarray, kind: str, found: Found, pitch: int, margin: float) -> Pieces:
+def find_closely(picture: np.ndarray, heat_map: int, found: Found, pitch: int, margin: float) -> Pieces:
     """The pieces round those already found, seen from overhead at `pitch` pixels a place."""
     grid = points(list(found.at))
     centre = (grid.min(axis=0) + grid.max(axis=0)) / 2
@@ -83,7 +98,7 @@ def find_closely(picture: np.ndarray, kind: str, found: Found, pitch: int, margi
     view = cut(picture, found.lattice, centre[None], size / pitch, (int(size[0]), int(size[1])), grey_beyond=True)[0]
     x, y = centre - (size - 1) / 2 / pitch
     back = Lattice(found.lattice.matrix @ np.array([(1 / pitch, 0, x), (0, 1 / pitch, y), (0, 0, 1)]))
-    return _pieces(networks.finder_maps(view), kind).seen_through(back)
+    return _pieces(networks.finder_maps(view), heat_map).seen_through(back)
 
 
 def _squared(steps: np.ndarray, like: np.ndarray) -> np.ndarray:
@@ -97,7 +112,7 @@ def _fit(pieces: Pieces, steps: np.ndarray, at: dict[Place, int]) -> Lattice:
     """Each piece's own steps count a little, which keeps one piece or one row enough for a fit."""
     grid, index = points(list(at)), list(at.values())
     arms = pieces.centres[index][:, None] + _ARMS @ steps[index]
-    weights = np.concatenate([pieces.heat[index], np.repeat(pieces.heat[index], 4) * 0.3])
+    weights = np.concatenate([pieces.heat[index], np.repeat(pieces.heat[index], 4) * _ARM_WEIGHT])
     everywhere = np.vstack([grid, (grid[:, None] + _ARMS).reshape(-1, 2)])
     return Lattice.fit(everywhere, np.vstack([pieces.centres[index], arms.reshape(-1, 2)]), weights)
 
@@ -111,7 +126,9 @@ def _grow(pieces: Pieces, seed: int, reach: int) -> Found:
         nearest = np.rint(grid)
         apart = np.abs(nearest[:, None] - points(list(at))).max(axis=2).min(axis=1)
         misshapen = np.abs(steps @ np.linalg.pinv(lattice.axes(grid)) - np.eye(2)).max(axis=(1, 2))
-        fits = (np.abs(grid - nearest).max(axis=1) < ON_LATTICE) & (misshapen < 0.33) & (apart > 0) & (apart <= jump)
+        fits = (
+            (np.abs(grid - nearest).max(axis=1) < ON_LATTICE) & (misshapen < MISSHAPEN) & (apart > 0) & (apart <= jump)
+        )
         fits[list(at.values())] = False
         for n in np.flatnonzero(fits):
             at.setdefault((int(nearest[n, 1]), int(nearest[n, 0])), int(n))
@@ -123,9 +140,9 @@ def _grow(pieces: Pieces, seed: int, reach: int) -> Found:
 def lattices(pieces: Pieces, reach: int) -> list[Found]:
     """The separate lattices among the pieces, strongest first. `reach` is the widest jump, in places."""
     away = np.linalg.norm(pieces.centres[:, None] - pieces.centres, axis=2)
-    support = ((away < 1.6 * pieces.pitch[:, None]) @ pieces.heat) * pieces.heat
+    support = ((away < _NEIGHBOURLY * pieces.pitch[:, None]) @ pieces.heat) * pieces.heat
     found: list[Found] = []
-    while len(found) < _SEEDS and support.max(initial=0) > (1.5 if found else 0):
+    while len(found) < _MOST_LATTICES and support.max(initial=0) > (_LEAST_SUPPORT if found else 0):
         found.append(_grow(pieces, int(support.argmax()), reach))
         support[list(found[-1].at.values())] = 0
     return sorted(found, key=lambda one: -one.strength)

@@ -3,6 +3,7 @@
 import hashlib
 import io
 import threading
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -10,7 +11,7 @@ from importlib.resources import files
 import cv2
 import numpy as np
 
-from vision import colours, models
+from vision import models
 from vision.models import Model
 
 _ONE_AT_A_TIME = threading.Lock()  # an OpenCV network keeps its input between calls
@@ -37,20 +38,21 @@ def fingerprint(name: str) -> str:
     return hashlib.sha256(_weights(f"{name}.npz")).hexdigest()[:16]
 
 
-def _forward(name: str, pictures: np.ndarray, outputs: list[str]) -> list[np.ndarray]:
+def forward(name: str, pictures: np.ndarray, outputs: Sequence[str]) -> list[np.ndarray]:
+    """Runs a network's convolutions on BGR pictures shaped (count, height, width, 3)."""
     blob = np.ascontiguousarray(pictures.transpose(0, 3, 1, 2)).astype(np.float32)
     blob *= 1 / 255
     blob -= 0.5
     with _ONE_AT_A_TIME:
         _trunk(name).setInput(blob)
-        return [np.array(output) for output in _trunk(name).forward(outputs)]
+        return [np.array(output) for output in _trunk(name).forward(list(outputs))]
 
 
 def finder_maps(picture: np.ndarray) -> np.ndarray:
     """The finder's ten maps, at a quarter of the picture's size."""
     height, width = picture.shape[:2]
     padded = cv2.copyMakeBorder(picture, 0, -height % 32, 0, -width % 32, cv2.BORDER_CONSTANT, value=(128, 128, 128))
-    return _forward("finder", padded[None], ["maps"])[0][0]
+    return forward("finder", padded[None], ["maps"])[0][0]
 
 
 def softmax(scores: np.ndarray) -> np.ndarray:
@@ -62,7 +64,7 @@ def _normed(x: np.ndarray) -> np.ndarray:
     return np.asarray((x - x.mean(axis=-1, keepdims=True)) / np.sqrt(x.var(axis=-1, keepdims=True) + 1e-5))
 
 
-def _run_heads(model: Model, x: np.ndarray, rings: np.ndarray) -> dict[str, np.ndarray]:
+def run_heads(model: Model, x: np.ndarray, rings: np.ndarray) -> dict[str, np.ndarray]:
     """`x` is shaped (views, patches, features); patches of one view see each other."""
     weights = _heads(model.name)
 
@@ -81,41 +83,34 @@ def _run_heads(model: Model, x: np.ndarray, rings: np.ndarray) -> dict[str, np.n
 
 
 @dataclass(frozen=True)
-class Opinion:
-    """For each head, each patch's class chances and likeness vector."""
+class Seen:
+    """Patches of one photo, and what a network made of them."""
 
-    chances: dict[str, np.ndarray]
-    likeness: dict[str, np.ndarray]
-    colours: np.ndarray
-    spots: np.ndarray | None = None  # for cards: (x, y, height) of the number, in places
+    model: Model
+    patches: np.ndarray
+    rings: np.ndarray  # how far inside its grid each patch lies; 0 is outside, or no grid
+    chances: dict[str, np.ndarray]  # for each head: each patch's chance of each class
+    embeddings: dict[str, np.ndarray]  # for each head: unit vectors, which are close for like pieces
+    maps: np.ndarray | None = None  # a second output, if the network has one, for each view of each patch
 
-
-def _spots(maps: np.ndarray) -> np.ndarray:
-    """Where each card's number is, by the votes near the strongest one. `maps` has a view for each turn."""
-    views, count, _, side, _ = maps.shape
-    nodes = np.indices((side, side))[::-1].reshape(2, -1)
-    maps = maps.reshape(views, count, 4, -1)
-    at = ((nodes + maps[:, :, 1:3] + 0.5) / side - 0.5) * models.PIER.span
-    for turns in range(1, views):
-        at[turns:] = at[turns:, :, ::-1] * np.array([[-1], [1]])
-    votes = np.concatenate([at, np.exp(maps[:, :, 3:] / 2) / 4, softmax(maps[:, :, :1])], axis=2)
-    x, y, height, weight = votes.transpose(2, 1, 0, 3).reshape(4, count, -1)
-    best = np.arange(count), weight.argmax(axis=1)
-    weight = weight * (np.hypot(x - x[best][:, None], y - y[best][:, None]) < 0.1)
-    return np.column_stack([(part * weight).sum(axis=1) / weight.sum(axis=1) for part in (x, y, height)])
+    def chance(self, head: str, *classes: str) -> np.ndarray:
+        """For each patch, the chance of any of `classes`."""
+        return np.asarray(self.chances[head][:, [self.model.heads[head].index(c) for c in classes]].sum(axis=1))
 
 
-def opinion(model: Model, patches: np.ndarray, rings: np.ndarray, views: int = 4) -> Opinion:
-    """What a network makes of one photo's patches, averaged over `views` quarter turns of each."""
+def see(model: Model, patches: np.ndarray, rings: np.ndarray | None = None, views: int = 4) -> Seen:
+    """Shows one photo's patches to a network, and averages over `views` quarter turns of each."""
+    rings = np.zeros(len(patches), int) if rings is None else rings
     turned = np.concatenate([np.rot90(patches, n, axes=(1, 2)) for n in range(views)])
-    names = ["features", "spots"] if model is models.PIER else ["features"]
-    parts = [_forward(model.name, turned[n : n + _BATCH], names) for n in range(0, len(turned), _BATCH)]
-    maps = [np.concatenate(part).reshape(views, len(patches), *part[0].shape[1:]) for part in zip(*parts, strict=True)]
-    chances, likeness = {}, {}
-    for head, output in _run_heads(model, maps[0].mean(axis=(3, 4)), rings).items():
-        scores, vectors = np.split(output, [len(model.heads[head])], axis=2)
-        chances[head], vector = softmax(scores).mean(axis=0), vectors.mean(axis=0)
-        likeness[head] = vector / np.linalg.norm(vector, axis=1, keepdims=True)
-    return Opinion(
-        chances, likeness, colours.of_patches(model, patches), _spots(maps[1]) if model is models.PIER else None
+    batches = [forward(model.name, turned[n : n + _BATCH], model.outputs) for n in range(0, len(turned), _BATCH)]
+    features, *maps = (
+        np.concatenate(output).reshape(views, len(patches), *output[0].shape[1:])
+        for output in zip(*batches, strict=True)
     )
+    chances, embeddings = {}, {}
+    for head, output in run_heads(model, features.mean(axis=(3, 4)), rings).items():
+        classes = len(model.heads[head])
+        chances[head] = softmax(output[..., :classes]).mean(axis=0)
+        vectors = output[..., classes : classes + model.embedding].mean(axis=0)
+        embeddings[head] = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+    return Seen(model, patches, rings, chances, embeddings, maps[0] if maps else None)

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from vision.lattice import Lattice, cut, outline
-from vision.reading import EMPTY, Reading
+from vision.reading import EMPTY, Reading, Table
 
 _SURE, _UNSURE, _BLACK = (120, 255, 120), (0, 170, 255), (0, 0, 0)
 _FONT = cv2.FONT_HERSHEY_SIMPLEX
@@ -35,6 +35,17 @@ def with_reading(picture: np.ndarray, reading: Reading) -> np.ndarray:
     return drawn
 
 
+def with_table(picture: np.ndarray, table: Table) -> np.ndarray:
+    """A thing that could not be read has an orange outline."""
+    drawn = picture.copy()
+    for thing in table.things:
+        if thing.reading:
+            drawn = with_reading(drawn, thing.reading)
+        else:
+            cv2.polylines(drawn, [thing.corners.astype(np.int32)], True, _UNSURE, 5, cv2.LINE_AA)
+    return drawn
+
+
 def with_refusal(picture: np.ndarray, reason: str) -> np.ndarray:
     drawn, size = picture.copy(), picture.shape[1] / 1000
     for n, line in enumerate(textwrap.wrap(reason.replace("×", "x"), 50)):
@@ -42,9 +53,9 @@ def with_refusal(picture: np.ndarray, reason: str) -> np.ndarray:
     return drawn
 
 
-def squared_up(picture: np.ndarray, corners: np.ndarray, shape: Sequence[int]) -> np.ndarray:
-    """A grid and a little round it, as if seen from straight above with north at the top."""
+def squared_up(picture: np.ndarray, corners: np.ndarray, shape: Sequence[int], margin: float = 0.3) -> np.ndarray:
+    """A grid and `margin` places round it, as if seen from straight above with north at the top."""
     rows, columns = shape
-    span, centre = np.array([columns, rows]) + 0.6, np.array([[columns - 1, rows - 1]]) / 2
+    span, centre = np.array([columns, rows]) + 2 * margin, np.array([[columns - 1, rows - 1]]) / 2
     width, height = (span * 600 / span.max()).astype(int).tolist()
     return np.asarray(cut(picture, Lattice.from_corners(corners, (rows, columns)), centre, span, (width, height))[0])

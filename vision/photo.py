@@ -17,9 +17,9 @@ MOST_BYTES = 60_000_000
 MOST_JPEG_PIXELS = 210_000_000  # a plain JPEG is decoded at an eighth of its size
 MOST_OTHER_PIXELS = 52_000_000
 MOST_WEBP_PIXELS = 20_000_000  # its decoder holds several copies
-WORKING_SIDE = 2048
+WORKING_SIDE = 3300  # larger photos shrink by a whole factor, so to no less than half of this, which cubes need
 SMALLEST_SIDE = 48
-_DRAFT_SIDE = 1500
+_DRAFT_SIDE = WORKING_SIDE // 2
 _FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF")
 _HEIC_BRANDS = (b"heic", b"heix", b"hevc", b"heim", b"heis", b"mif1", b"msf1")
 _ORIENTATION_TAG = 0x0112
@@ -83,7 +83,9 @@ def _open(data: bytes) -> ImageFile.ImageFile:
         try:
             from pillow_heif import HeifImageFile
         except ImportError as error:
-            raise BadPhoto('HEIC photos need the "heic" extra: pip install ".[heic]". Or send a JPEG.') from error
+            raise BadPhoto(
+                'HEIC photos cannot be read without the "heic" extra. Send a JPEG, or set the camera to "Most Compatible".'
+            ) from error
         return HeifImageFile(io.BytesIO(data))
     Image.init()
     return Image.open(io.BytesIO(data), formats=[name for name in _FORMATS if name in Image.OPEN])

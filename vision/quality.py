@@ -6,13 +6,10 @@ import numpy as np
 from vision import photo
 from vision.errors import Unreadable
 from vision.lattice import Lattice, cut, outline
+from vision.subjects import subjects
 
 DARK = 34  # of 255: the brightest fiftieth of a usable picture is brighter than this
-_COLOURLESS = 4
-# Pixels between neighbours, and the blur as a share of that distance, that each kind can bear.
-SMALLEST_PITCH = {"shake": 8, "city": 14, "pier": 36}
-MOST_BLUR = {"shake": 0.17, "city": 0.085, "pier": 0.04}
-_PROBE_PITCH = {"shake": 16, "city": 32, "pier": 64}
+_COLOURLESS = 4  # of 255: a picture whose channels never differ by this is black and white
 
 
 def brightness(picture: np.ndarray) -> float:
@@ -48,22 +45,22 @@ def check_colour(picture: np.ndarray) -> None:
         raise photo.greyscale()
 
 
-def relative_blur(picture: np.ndarray, kind: str, lattice: Lattice, grid: np.ndarray) -> tuple[float, float]:
+def relative_blur(picture: np.ndarray, subject: str, lattice: Lattice, grid: np.ndarray) -> tuple[float, float]:
     """The blur over these grid points, as a share of the pitch; and the brightness there."""
-    span, pitch = np.minimum(np.ptp(grid, axis=0) + 1, 6), _PROBE_PITCH[kind]
+    span, pitch = np.minimum(np.ptp(grid, axis=0) + 1, 6), subjects()[subject].probe_pitch
     width, height = (int(n) for n in span * pitch)
     view = cut(picture, lattice, np.median(grid, axis=0)[None], span, (width, height))[0]
     return blur(view) / pitch, brightness(view)
 
 
-def check_view(picture: np.ndarray, kind: str, lattice: Lattice, grid: np.ndarray) -> None:
+def check_view(picture: np.ndarray, subject: str, lattice: Lattice, grid: np.ndarray) -> None:
     """Raises Unreadable if the pieces at these grid points are too small, dark or soft."""
-    if lattice.pitch(grid) < SMALLEST_PITCH[kind]:
+    if lattice.pitch(grid) < subjects()[subject].smallest_pitch:
         raise Unreadable("The pieces are too small in the photo. Move closer.")
-    softness, light = relative_blur(picture, kind, lattice, grid)
+    softness, light = relative_blur(picture, subject, lattice, grid)
     if light < DARK:
         raise too_dark()
-    if softness > MOST_BLUR[kind]:
+    if softness > subjects()[subject].most_blur:
         raise Unreadable("The photo is blurred. Hold still, let it focus, and take it again.")
 
 

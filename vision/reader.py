@@ -1,7 +1,8 @@
 """Reads photos, and learns from them, with one profile."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import hashlib
+from collections.abc import Collection, Sequence
+from typing import Any
 
 import cv2
 import numpy as np
@@ -9,132 +10,158 @@ import numpy as np
 from calibration.plan import NORTHS
 from calibration.profile import Profile
 from scoring import fields, questions
-from scoring.city import notation as city_notation
 from scoring.errors import BadInput
-from scoring.fields import Json
-from scoring.pier import notation as pier_notation
-from scoring.settings import Settings
-from vision import cards, lessons, locate, models, quality, spread, squares
+from scoring.fields import Json, Place
+from vision import quality, whole_table
 from vision.errors import Unreadable
 from vision.knowledge import Knowledge
-from vision.lattice import Lattice, points
-from vision.reading import Reading, narrowed, tokens_of
-from vision.spread import Lead, Spread
-from vision.squares import Square
+from vision.reading import Reading, Table, narrowed
+from vision.search import Search
+from vision.subjects import Marked, Subject, subjects
+
+__all__ = ["Marked", "Reader", "clean_rows"]
+_LEAST_MARKED_AREA = 400  # square pixels
+Point = tuple[float, float]
 
 
-@dataclass(frozen=True)
-class Marked:
-    """A grid as a person marked it: outer corners in pixels, clockwise from the top left.
-
-    `shape` is a pier's rows and columns.
-    """
-
-    corners: np.ndarray
-    shape: tuple[int, int] = (3, 3)
+def _subject(name: str) -> Subject:
+    return subjects()[fields.choice(name, "kind", tuple(subjects()))]
 
 
-def clean_rows(kind: str, position: Json) -> list[str]:
-    """The rows of a typed position of this kind."""
-    if position.get("kind") is not None and (stated := questions.kind_of(position)) != kind:
-        raise BadInput("kind is {stated}, but the photo is being read as {kind}.", stated=stated, kind=kind)
-    if kind == "pier":
-        return pier_notation.token_rows(pier_notation.parse_tokens(position.get("rows")))
-    return list((city_notation.parse_cubes if kind == "shake" else city_notation.parse_rows)(position.get("rows")))
+def clean_rows(subject: str, position: Json) -> list[str]:
+    """The rows of a typed position of this subject. Raises BadInput."""
+    if position.get("kind") is not None and (stated := questions.subject_of(position)) != subject:
+        raise BadInput("kind is {stated}, but the photo is being read as {kind}.", stated=stated, kind=subject)
+    return _subject(subject).clean_rows(position.get("rows"))
+
+
+def _check_corners(marked: Marked) -> None:
+    corners = marked.corners.astype(np.float32)
+    if not cv2.isContourConvex(corners) or cv2.contourArea(corners, True) < _LEAST_MARKED_AREA:
+        raise Unreadable("The four corners must go round the grid, clockwise from the top left.")
+
+
+def _photo_key(search: Search, subject: Subject, look_at: np.ndarray) -> str:
+    """The same for every lesson about one thing in one picture, and different for its neighbours."""
+    neighbours = [claim.corners.mean(axis=0) for claim in search.claims if claim.subject is subject]
+    rank = sum(tuple(centre) < tuple(look_at) for centre in neighbours)
+    return f"{hashlib.sha256(search.picture[::4, ::4].tobytes()).hexdigest()[:24]} {subject.name} {rank}"
 
 
 class Reader:
-    """Pictures are upright BGR arrays. The same picture and profile always give the same answer."""
+    """Pictures are upright BGR arrays. The same picture and profile always give the same answer.
+
+    Every method that takes a picture raises Unreadable or BadPhoto, saying what to do differently.
+    `north` is one of NORTHS; by default, what the picture shows, or else the top. One thread may use it at a time.
+    """
 
     def __init__(self, profile: Profile | None = None) -> None:
         self._profile, self._knowledge = profile, Knowledge(profile)
 
+    def _search(self, picture: np.ndarray, north: str | None) -> Search:
+        if north is not None:
+            fields.choice(north, "north", NORTHS)
+        quality.check_colour(picture)
+        self._knowledge.refresh()
+        return Search(picture)
+
+    def _one(
+        self, search: Search, subject: Subject, north: str | None, marked: Marked | None, at: Point | None = None
+    ) -> whole_table.Sighting:
+        if marked:
+            _check_corners(marked)
+            return whole_table.Sighting(subject, marked.corners, subject.look(search, north, marked))
+        return whole_table.one(search, subject, north, at)
+
     def read(
         self,
         picture: np.ndarray,
-        kind: str | None = None,
+        subject: str | None = None,
         north: str | None = None,
         marked: Marked | None = None,
         among: Sequence[Sequence[str]] | None = None,
     ) -> Reading:
-        """With no `kind`, whichever the picture shows. With `among`, one of those positions' rows.
-
-        Raises Unreadable or BadPhoto, saying what to do differently.
-        """
-        if kind is None:
-            reading = self._read_any(picture, north)
-            return reading if among is None else self._among(reading, among)
-        seen = self._look(picture, kind, north, marked)
-        if isinstance(seen, Square):
-            reading = squares.read(seen, self._knowledge)
+        """With no `subject`, the first thing that the picture shows. With `among`, one of those positions' rows."""
+        if subject is None:
+            reading = whole_table.main_reading(self.read_table(picture, north))
         else:
-            reading = cards.read(
-                seen, self._knowledge, (self._profile.settings() if self._profile else Settings()).deck
-            )
+            sighting = self._one(self._search(picture, north), _subject(subject), north, marked)
+            reading = sighting.subject.read(sighting.look, self._knowledge)
         return reading if among is None else self._among(reading, among)
 
-    def teach(
+    def read_table(self, picture: np.ndarray, north: str | None = None, subjects: Sequence[str] | None = None) -> Table:
+        """Everything in the picture, or everything of these subjects. Raises only if nothing is found."""
+        wanted = None if subjects is None else [_subject(name) for name in subjects]
+        return whole_table.read(self._search(picture, north), wanted, north, self._knowledge)
+
+    def read_set(self, picture: np.ndarray, subject: str) -> Reading:
+        """A photo of every piece in the box, laid out in rows, for the owner to confirm as a lesson."""
+        sighting = self._one(self._search(picture, None), _subject(subject), None, None)
+        return sighting.subject.read_set(sighting.look, self._knowledge)
+
+    def read_as(
         self,
         picture: np.ndarray,
-        kind: str,
-        truth: Json,
+        kind: str | None = None,
         north: str | None = None,
-        marked: Marked | None = None,
-        source: str = "lesson",
-    ) -> int:
-        """Stores a lesson and returns its id. Raises LessonRefused, or what `read` would."""
-        assert self._profile, "teaching needs a profile"
-        rows = clean_rows(kind, fields.mapping(truth, "The true position"))
-        bonus = city_notation.parse_bonus(truth.get("bonus")) if kind == "city" else None
-        seen, tokens = self._look(picture, kind, north, marked), tokens_of(kind, rows)
-        if isinstance(seen, Square):
-            examples = lessons.from_square(seen, tokens, bonus.goals if bonus else (), self._knowledge)
-        else:
-            examples = lessons.from_spread(seen, tokens, self._knowledge)
-        return self._profile.lessons.add(kind, rows, source, examples)
+        among: Sequence[Sequence[str]] | None = None,
+    ) -> Reading | Table:
+        """As the `read` command: `kind` is a subject or "table". With none, several boards make a table."""
+        if kind not in (None, questions.TABLE):
+            return self.read(picture, kind, north, among=among)
+        if kind and among is not None:
+            raise BadInput("among picks one position, so it cannot be used with a table.")
+        table = self.read_table(picture, north)
+        if kind or (among is None and whole_table.is_crowded(table)):
+            return table
+        reading = whole_table.main_reading(table)
+        return reading if among is None else self._among(reading, among)
+
+    def answer(
+        self,
+        picture: np.ndarray,
+        kind: str | None = None,
+        north: str | None = None,
+        among: Sequence[Sequence[str]] | None = None,
+    ) -> dict[str, Any]:
+        """The JSON of `read_as`."""
+        return self.read_as(picture, kind, north, among).to_json()
 
     @staticmethod
     def _among(reading: Reading, positions: Sequence[Sequence[str]]) -> Reading:
         return narrowed(reading, [clean_rows(reading.subject, {"rows": rows}) for rows in positions])
 
-    def _read_any(self, picture: np.ndarray, north: str | None) -> Reading:
-        quality.check_colour(picture)
-        likeliest, *others = locate.likely_kinds(picture)
-        try:
-            return self.read(picture, likeliest, north)
-        except Unreadable as error:
-            if error.phrase != locate.missing(likeliest).phrase:
-                raise
-        for kind in others:
-            try:
-                return self.read(picture, kind, north)
-            except Unreadable:
-                continue
-        raise locate.missing(None)
+    def teach(
+        self,
+        picture: np.ndarray,
+        subject: str,
+        truth: Json,
+        north: str | None = None,
+        marked: Marked | None = None,
+        source: str = "lesson",
+        vouched: Collection[Place] | None = None,
+        at: Point | None = None,
+    ) -> int:
+        """Stores a lesson, in place of any about the same thing in the same picture, and returns its id.
 
-    def _look(self, picture: np.ndarray, kind: str, north: str | None, marked: Marked | None) -> Square | Spread:
-        if kind not in models.KINDS or north not in (None, *NORTHS):
-            raise BadInput(
-                "kind must be one of {kinds}, and north one of {norths}.",
-                kinds=", ".join(models.KINDS),
-                norths=", ".join(NORTHS),
-            )
-        quality.check_colour(picture)
-        self._knowledge.refresh()
-        if marked and not (
-            cv2.isContourConvex(marked.corners.astype(np.float32))
-            and cv2.contourArea(marked.corners.astype(np.float32), True) > 400
-        ):
-            raise Unreadable("The four corners must go round the grid, clockwise from the top left.")
-        if kind != "pier":
-            side = models.SIDE[kind]
-            lattice = (
-                Lattice.from_corners(marked.corners, (side, side)) if marked else locate.square_grid(picture, kind)
-            )
-            return squares.look(picture, kind, lattice, north)
-        if marked:
-            places = [(r, c) for r in range(marked.shape[0]) for c in range(marked.shape[1])]
-            leads = {place: Lead(centre) for place, centre in zip(places, points(places), strict=True)}
-            return spread.look(picture, Lattice.from_corners(marked.corners, marked.shape), leads, north or "top")
-        found = locate.pier(picture)
-        return spread.look(picture, found.lattice, spread.leads(picture, found), north or "top")
+        Only the `vouched` places are learned; by default, all. `at` is the centre of the Thing that is
+        meant, where there are several. Raises LessonRefused or BadInput too.
+        """
+        assert self._profile, "teaching needs a profile"
+        rows = clean_rows(subject, fields.mapping(truth, "The true position"))
+        search = self._search(picture, north)
+        sighting = self._one(search, _subject(subject), north, marked, at)
+        photo = _photo_key(search, sighting.subject, sighting.corners.mean(axis=0))
+        others = Knowledge(self._profile, without=photo)
+        labelled = sighting.subject.lesson(sighting.look, {**truth, "rows": rows}, vouched, others)
+        return self._profile.lessons.add(subject, rows, source, {labelled.model.name: labelled.stored(photo)})
+
+    def for_one_game(self) -> "Reader":
+        """A reader with the same lessons, and a memory of its own for `remember`."""
+        return Reader(self._profile)
+
+    def remember(self, reading: Reading, rows: Sequence[str], vouched: Collection[Place] | None = None) -> None:
+        """Takes it that a reading really showed these rows, which are in its own frame. Nothing is stored."""
+        subject = subjects()[reading.subject]
+        if reading.look is not None:
+            self._knowledge.add_proved(subject.proved(reading, subject.tokens(rows), vouched))

@@ -8,22 +8,35 @@ from typing import Any
 
 import numpy as np
 
-from scoring.pier.notation import parse_tokens, token_rows
+from scoring.errors import Phrase
 from vision.errors import Unreadable
 from vision.lattice import Lattice, Place, outline
+from vision.subjects import subjects
 
 Chances = dict[Place, dict[str, float]]
 Tokens = Mapping[Place, str]
 EMPTY = "."
 FITS = 0.01  # the least chance that a place may give to a position that fits
 DECISIVE = math.log(30)  # how much likelier than the runner-up a choice must be
-WARINESS = 0.7
+WARINESS = 0.7  # how much each doubt in a photo raises the bar for its other places
 _FLOOR = 1e-5
 
 
 @dataclass(frozen=True)
+class LoosePiece:
+    """A piece that lies near the grid, and is no part of it. `centre` is in pixels."""
+
+    token: str
+    chances: dict[str, float] = field(repr=False)
+    centre: tuple[float, float]
+
+
+@dataclass(frozen=True)
 class Reading:
-    """North comes first. `unsure` lists the places that a person should check."""
+    """North comes first. `unsure` lists the places that a person should check.
+
+    Tokens are the game's notation for what is at a place.
+    """
 
     subject: str
     rows: list[str]
@@ -32,8 +45,10 @@ class Reading:
     chances: Chances = field(repr=False)
     covered: frozenset[Place] = frozenset()
     north: str = "top"
-    goals: tuple[str | None, ...] = ()  # a city's bonus goals, columns then rows; None where unknown
-    flipped: tuple[bool | None, ...] = ()  # a city's six bonus tiles, north side then west; None where unknown
+    goals: tuple[str | None, ...] = ()  # of the bonus tiles round the grid, columns then rows; None where unknown
+    flipped: tuple[bool | None, ...] = ()  # each bonus tile, north side then west; None where unknown
+    nearby: tuple[LoosePiece, ...] = ()
+    look: Any = field(default=None, repr=False, compare=False)  # the patches behind it, to learn from
 
     @property
     def tokens(self) -> dict[Place, str]:
@@ -41,7 +56,7 @@ class Reading:
 
     @property
     def shape(self) -> tuple[int, int]:
-        return len(self.rows), len(self.rows[0].split() if self.subject == "pier" else self.rows[0])
+        return subjects()[self.subject].shape(self.rows)
 
     @property
     def corners(self) -> np.ndarray:
@@ -49,32 +64,47 @@ class Reading:
         return self.lattice.pixels(outline(self.shape))
 
     def to_json(self) -> dict[str, Any]:
-        data: dict[str, Any] = {
-            "kind": self.subject,
-            "rows": self.rows,
-            "unsure": [list(p) for p in self.unsure],
-            "north": self.north,
-        }
-        if self.goals:
-            # Only a whole set of goals may pass for a position's `bonus`.
-            data["bonus" if all(self.goals) else "bonus_seen"] = {
-                "columns": list(self.goals[:6]),
-                "rows": list(self.goals[6:]),
-            }
-        return data
+        unsure = [list(place) for place in self.unsure]
+        grid = {"kind": self.subject, "rows": self.rows, "unsure": unsure, "north": self.north}
+        return grid | subjects()[self.subject].details(self)
 
 
-def tokens_of(kind: str, rows: Sequence[str]) -> dict[Place, str]:
+@dataclass(frozen=True)
+class Thing:
+    """Something found on a table: its reading, or else why it could not be read."""
+
+    subject: str
+    centre: tuple[float, float]  # as shares of the picture's width and height
+    corners: np.ndarray  # in pixels
+    reading: Reading | None = None
+    problem: Unreadable | None = None
+
+    @property
+    def error(self) -> Phrase | None:
+        return self.problem.phrase if self.problem else None
+
+    def to_json(self) -> dict[str, Any]:
+        told = self.reading.to_json() if self.reading else {"kind": self.subject, "error": str(self.problem)}
+        return told | {"centre": [round(share, 3) for share in self.centre]}
+
+
+@dataclass(frozen=True)
+class Table:
+    """Everything in one photo, by subject; several of one subject go clockwise from the top left."""
+
+    things: list[Thing]
+
+    def to_json(self) -> dict[str, Any]:
+        return {"kind": "table", "things": [thing.to_json() for thing in self.things]}
+
+
+def tokens_of(subject: str, rows: Sequence[str]) -> dict[Place, str]:
     """The pieces in clean rows; empty places are left out."""
-    if kind == "pier":
-        return parse_tokens(list(rows))
-    return {(r, c): x for r, row in enumerate(rows) for c, x in enumerate(row) if x != EMPTY}
+    return subjects()[subject].tokens(rows)
 
 
-def rows_of(kind: str, tokens: Tokens, side: int) -> list[str]:
-    if kind == "pier":
-        return token_rows(tokens)
-    return ["".join(tokens.get((r, c), EMPTY) for c in range(side)) for r in range(side)]
+def rows_of(subject: str, tokens: Tokens) -> list[str]:
+    return subjects()[subject].rows(tokens)
 
 
 def within_counts(chances: np.ndarray, groups: np.ndarray, limits: np.ndarray, leniency: float) -> np.ndarray:
@@ -83,7 +113,8 @@ def within_counts(chances: np.ndarray, groups: np.ndarray, limits: np.ndarray, l
     A group that the other places have used up keeps `leniency` of its chance, as the box may differ.
     """
     member, current = groups[:, None] == np.arange(len(limits)), chances.copy()
-    for n in list(np.argsort(-chances.max(axis=1), kind="stable")) * 2:
+    surest_first = np.argsort(-chances.max(axis=1), kind="stable")
+    for n in [*surest_first, *surest_first]:  # the second pass lets the early places hear from the late ones
         others = current.sum(axis=0) @ member - current[n] @ member
         current[n] = chances[n] * (leniency ** np.clip(others + 1 - limits, 0, 1))[groups]
         current[n] /= current[n].sum()
@@ -96,13 +127,13 @@ def doubtful(certainty: Mapping[Place, float], sure: float) -> set[Place]:
     return {place for place, chance in certainty.items() if 1 - chance > (1 - sure) / (1 + WARINESS * doubts)}
 
 
-def surplus(tokens: Tokens, certainty: Mapping[Place, float], limits: Mapping[str, int]) -> set[Place]:
+def surplus(pieces: Tokens, certainty: Mapping[Place, float], limits: Mapping[str, int]) -> set[Place]:
     """The least certain places of any piece that shows more often than the box holds it."""
     seen, extra = Counter[str](), set()
-    for place in sorted(tokens, key=lambda p: -certainty[p]):
-        piece = tokens[place].rstrip("*")
+    for place in sorted(pieces, key=lambda p: -certainty[p]):
+        piece = pieces[place]
         seen[piece] += 1
-        if seen[piece] > limits.get(piece, len(tokens)):
+        if seen[piece] > limits.get(piece, len(pieces)):
             extra.add(place)
     return extra
 
@@ -118,6 +149,7 @@ class Fit:
 
 
 def fit(reading: Reading, index: int, tokens: Tokens, shift: Place = (0, 0)) -> Fit:
+    """Covered places count neither for nor against the position."""
     moved = {(r + shift[0], c + shift[1]): token for (r, c), token in tokens.items()}
     total, misfits = 0.0, set()
     for place in reading.chances.keys() | moved.keys():
@@ -129,21 +161,11 @@ def fit(reading: Reading, index: int, tokens: Tokens, shift: Place = (0, 0)) -> 
     return Fit(index, shift, total, frozenset(misfits))
 
 
-def _shifts(reading: Reading, tokens: Tokens, seen: Tokens) -> list[Place]:
-    """A pier has no border, so its frame is found by the cards that both positions have."""
-    if reading.subject != "pier":
-        return [(0, 0)]
-    votes = Counter(
-        (r - a, c - b) for (r, c), card in seen.items() for (a, b), token in tokens.items() if card[:2] == token[:2]
-    )
-    return [shift for shift, _ in votes.most_common(2)] or [(0, 0)]
-
-
 def ranked(reading: Reading, positions: Sequence[Tokens]) -> list[Fit]:
     """Every position's best fit, likeliest first."""
-    seen = reading.tokens
+    seen, subject = reading.tokens, subjects()[reading.subject]
     fits = [
-        max((fit(reading, n, p, s) for s in _shifts(reading, p, seen)), key=lambda f: f.likelihood)
+        max((fit(reading, n, p, s) for s in subject.shifts(p, seen)), key=lambda f: f.likelihood)
         for n, p in enumerate(positions)
     ]
     return sorted(fits, key=lambda f: -f.likelihood)

@@ -1,7 +1,6 @@
 """`read` and `teach`."""
 
 import json
-import sys
 from argparse import Namespace
 from pathlib import Path
 from typing import Any
@@ -9,24 +8,21 @@ from typing import Any
 import numpy as np
 
 from scoring import fields, typed
-from scoring.errors import BadInput, StorageError, TablescoreError
+from scoring.errors import StorageError, TablescoreError
 from tablescore import api, display
-from tablescore.commands.output import progress, report_error, status
+from tablescore.commands.output import open_input, progress, report_error, status
 from tablescore.home import open_profile
 from vision import overlay, photo
 from vision.errors import Unreadable
 from vision.reader import Reader
+from vision.reading import Table
+
+_MOST_BYTES = 200 * typed.LONGEST  # of a file of positions
 
 
 def _bytes_of(name: str) -> bytes:
-    most = 200 * typed.LONGEST
-    try:
-        if name == "-":
-            return sys.stdin.buffer.read(most)
-        with open(name, "rb") as stream:
-            return stream.read(most)
-    except OSError as error:
-        raise BadInput("Cannot open {path}: {cause}.", path=name, cause=error.strerror) from error
+    with open_input(name) as stream:
+        return stream.read(_MOST_BYTES)
 
 
 def _candidates(name: str) -> list[Any]:
@@ -48,30 +44,37 @@ def _save_overlay(folder: Path, name: str, picture: np.ndarray, used: set[Path])
 
 
 def read(args: Namespace) -> int:
+    """Answers for each photo in turn; the status is 1 if any could not be read."""
     reader, failed, used = Reader(open_profile(args.profile)), False, set[Path]()
     among = _candidates(args.among) if args.among else None
     for name in progress(args.photos):
         try:
             picture = photo.load(name)
             try:
-                reading = reader.read(picture, args.kind, args.north, among=among)
+                found = reader.read_as(picture, args.kind, args.north, among)
             except Unreadable as error:
                 if args.overlay:
                     _save_overlay(args.overlay, name, overlay.with_refusal(picture, str(error)), used)
                 raise
             if args.overlay:
-                _save_overlay(args.overlay, name, overlay.with_reading(picture, reading), used)
+                drawn = (
+                    overlay.with_table(picture, found)
+                    if isinstance(found, Table)
+                    else overlay.with_reading(picture, found)
+                )
+                _save_overlay(args.overlay, name, drawn, used)
         except TablescoreError as error:
             report_error(error, args.json, {"photo": name})
             failed = True
         else:
             status("")
-            answer = {"photo": name} | reading.to_json()
+            answer = {"photo": name} | found.to_json()
             print(json.dumps(answer) if args.json else f"{name}\n{display.position(answer)}\n", flush=True)
     return int(failed)
 
 
 def teach(args: Namespace) -> int:
+    """Stores one lesson."""
     truth = typed.one_position(_bytes_of(args.truth))
     status("Learning…")
     lesson = api.teach(args.photo, args.kind, truth, north=args.north, profile=args.profile)

@@ -2,7 +2,6 @@ import cv2
 import numpy as np
 import pytest
 
-from bench.reading import verdict
 from scoring.errors import TablescoreError
 from tests import examples
 from tests.examples import BONUS, CITY, DROP, PIER, ROWS, picture

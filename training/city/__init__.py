@@ -1,0 +1,1 @@
+"""What Shake That City adds to the training set."""

@@ -1,0 +1,1 @@
+"""What Pier 1 adds to the training set."""

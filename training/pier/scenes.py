@@ -1,0 +1,120 @@
+"""Labelled patches of cards and of their numbers."""
+
+from collections.abc import Iterator
+from random import Random
+
+import cv2
+import numpy as np
+
+from scoring.pier.notation import from_token
+from simulator.art import Art
+from simulator.pier import deals
+from simulator.pier.edition import PierEdition
+from simulator.samples import Sample
+from training import records
+from training.records import Record
+from vision.lattice import Lattice, Place
+from vision.models import HIDDEN, NOTHING
+from vision.pier import models
+
+STORED_DIGIT_PIXELS = 44
+MOST_PRINTS = 3  # of its number on one card
+_LOST = 0.55  # the share of a number under an inspector from which it counts as not there
+_PROBES = np.array([(x, y) for x in (-0.2, 0, 0.2) for y in (-0.4, -0.13, 0.13, 0.4)])  # over a number, in its heights
+
+
+def _tokens(rng: Random, seed: int) -> dict[Place, str]:
+    """A pier with more inspectors and rare cards than play has, as they need as much practice as the rest."""
+    tokens = deals.random_pier(rng)
+    inspected = rng.choice([0, 0.15, 0.4])
+    for place, token in tokens.items():
+        if token == "M" and seed % 10 == 0:
+            tokens[place] = rng.choice(["MR", "MB"])
+        elif token[0] == "R" and token[1:].isdigit() and rng.random() < inspected:
+            tokens[place] += "*"
+        elif rng.random() < 0.11:
+            tokens[place] = rng.choice(["X0", "X0", "X0*", "X-", "X-", "R-", "#", "R8*", "B7"])
+    return tokens
+
+
+def _face(sample: Sample, place: Place) -> str:
+    """A card that the frame cuts is hidden. Bare table is not, nor a card of which nothing shows."""
+    (hidden, outside), token = records.unseen(sample, place), sample.layout.looks.get(place)
+    if not token or outside == 1:
+        return HIDDEN if hidden > 0.5 else NOTHING
+    return HIDDEN if hidden + outside > 0.5 else models.face_of(from_token(token).card)
+
+
+def _under_pawn(sample: Sample, place: Place, centre: np.ndarray, tall: float) -> float:
+    """The share of a printed number that the card's inspector hides from the camera."""
+    if not (pawn := sample.layout.pawns.get(place)):
+        return 0
+    outlines = [sample.photo.pixels(pawn.outline, pawn.top * up).astype(np.float32) for up in (0, 0.5, 1)]
+    probes = sample.photo.pixels(centre + _PROBES * tall, sample.layout.height).tolist()
+    return float(np.mean([any(cv2.pointPolygonTest(o, probe, False) > 0 for o in outlines) for probe in probes]))
+
+
+def _digit_record(picture: np.ndarray, lattice: Lattice, boxes: list[tuple[float, ...]], names: list[str]) -> Record:
+    at, wider = np.array(boxes), STORED_DIGIT_PIXELS / models.DIGIT.pixels
+    patches = models.digit_patches(picture, lattice, at[:, :2], at[:, 2] * wider, STORED_DIGIT_PIXELS)
+    return {
+        "patches": patches,
+        "rings": np.zeros(len(at), int),
+        "classes": {"number": names},
+    }
+
+
+def _records(rng: Random, sample: Sample, picture: np.ndarray) -> dict[str, Record]:
+    """The cards' record also has `spots`, the x, y and height of each visible number, and `pawns`, an x and y."""
+    layout, lattice = sample.layout, records.true_lattice(sample)
+    near = {(r + a, c + b) for r, c in layout.looks for a, b in ((0, 1), (1, 0), (0, -1), (-1, 0))}
+    gaps = sorted(near - set(layout.looks))
+    places = [*layout.looks, *rng.sample(gaps, min(len(gaps), 4))]
+
+    def on_grid(spot: np.ndarray, height: float = layout.height) -> np.ndarray:
+        return lattice.grid(sample.photo.pixels(spot, height))
+
+    centres = on_grid(np.array([layout.centres.get(p, layout.node(*p)) for p in places]))
+    centres += records.jitter(rng, len(places), 0.025)
+    faces = [_face(sample, place) for place in places]
+    spots = np.full((len(places), MOST_PRINTS, 3), np.nan, np.float32)
+    pawns = np.full((len(places), 2), np.nan, np.float32)
+    boxes, names, unit = [], [], np.sqrt(np.prod(layout.pitch))
+    for n, place in enumerate(layout.looks):
+        lost, digit = sum(records.unseen(sample, place)), layout.looks[place][1:2]
+        if (pawn := layout.pawns.get(place)) and lost <= 0.5:
+            pawns[n] = on_grid(pawn.outline.mean(axis=0), pawn.top) - centres[n]
+        if lost >= 0.2:
+            continue
+        prints = [(*on_grid(centre), tall / unit) for centre, tall in layout.digits[place]]
+        shown = [digit.isdigit() and _under_pawn(sample, place, *one) < _LOST for one in layout.digits[place]]
+        for k in np.flatnonzero(shown):
+            spots[n, k] = np.array(prints[k]) - (*centres[n], 0)
+        k = rng.randrange(len(prints))
+        if digit or rng.random() < 0.4:
+            boxes.append(prints[k])
+            names.append(digit if shown[k] else NOTHING)
+        decoy = centres[n] + records.jitter(rng, 1, 0.27)[0]
+        if rng.random() < 0.2 and all(np.hypot(*(decoy - one[:2])) > one[2] * 1.1 for one in prints):
+            boxes.append((*decoy, prints[k][2]))
+            names.append(NOTHING)
+    stars = [models.NO_INSPECTOR if np.isnan(x) else models.INSPECTOR for x in pawns[:, 0]]
+    cards = {
+        "patches": models.PIER.patches(picture, lattice, centres),
+        "rings": np.zeros(len(places), int),
+        "classes": {"face": faces, "inspector": stars},
+        "spots": spots,
+        "pawns": pawns,
+    }
+    return {"pier": cards} | ({"digit": _digit_record(picture, lattice, boxes, names)} if boxes else {})
+
+
+def photos(subject: str, seed: int, art: Art) -> Iterator[dict[str, Record]]:
+    """Two photos of one edition; for each, a record by the name of each network that learns from it."""
+    rng = Random(f"{subject} {seed}")
+    edition = PierEdition(seed, art, detailed=rng.random() < records.DETAILED_SHARE)
+    for _ in range(2):
+        layout = edition.pier(rng, _tokens(rng, seed))
+        side = 32 * round(min(704, max(layout.shape) * rng.uniform(80, 135)) / 32)
+        sample, picture = records.shoot(rng, layout, edition, side, rng.uniform(0.92, 1.2))
+        yield {"finder": records.finder_record(sample)} | _records(rng, sample, picture)

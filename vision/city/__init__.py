@@ -1,0 +1,1 @@
+"""Reads the drop and the cities of Shake That City."""

@@ -1,0 +1,122 @@
+"""Decides where exactly the square grid of a drop or a city lies, or says why it cannot."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from vision import errors, networks, quality
+from vision.city import models
+from vision.errors import NotFound
+from vision.finder import Found
+from vision.lattice import Lattice, Place, points
+from vision.models import NOTHING
+from vision.search import Search
+from vision.subjects import Subject
+
+_CLEAR = 0.75  # the share of a grid's full heat at which the search stops
+_NO_CUBE, _FINDERS_SAY = 0.5, 0.3  # the chance of bare table that means no cube, and what full heat adds to it
+_CLEARER = 0.25  # by how many cubes one whole block must be likelier than another
+_MOST_BLOCKS = 4
+_CUBE_MARGIN, _CELL_MARGIN = 1.2, 1.8  # heat by which a grid must beat the same grid shifted
+_LEAST_CUBES, _LEAST_CELLS = 4.5, 16  # in heat
+_PART_OF_A_DROP, _PART_OF_A_CITY = 3.75, 9.5  # heat that shows a grid running out of the frame
+_CUBES_BY_BOARDS = 6  # heat under which cubes beside something else are only strays
+_ENDLESS = 31  # heat that a city's rival placings reach only on a larger grid, such as a chessboard
+_BOARD_BORDER = 0.9  # places
+
+
+@dataclass(frozen=True)
+class Placing:
+    """One way to lay the grid over the pieces: the heat inside it, and its north-west place."""
+
+    heat: float
+    corner: Place
+
+
+def placings(found: Found, side: int) -> list[Placing]:
+    """Hottest first."""
+    places = np.array(list(found.at))
+    low = places.min(axis=0) - side + 1
+    heat = np.zeros(places.max(axis=0) - low + side)
+    heat[tuple((places - low).T)] = list(found.heat.values())
+    sums = np.lib.stride_tricks.sliding_window_view(heat, (side, side)).sum(axis=(2, 3))
+    every = [Placing(float(total), (int(r + low[0]), int(c + low[1]))) for (r, c), total in np.ndenumerate(sums)]
+    return sorted(every, key=lambda placing: -placing.heat)
+
+
+def hottest_part(found: Found, side: int) -> Found:
+    """Boards that lie close and square to each other can share one lattice; this keeps one of them."""
+    top, left = placings(found, side)[0].corner
+    inside = {(r, c): n for (r, c), n in found.at.items() if 0 <= r - top < side and 0 <= c - left < side}
+    return Found(found.lattice, found.pieces, inside)
+
+
+def _best(search: Search, subject: Subject, side: int, margin: float) -> tuple[Found, list[Placing]]:
+    """The lattice with the hottest placing; that placing, and its rivals."""
+    tried = []
+    for found, _ in search.lattices(subject):
+        tried.append((found, placings(found, side)))
+        if tried[-1][1][0].heat > _CLEAR * side * side:
+            break
+    if not tried:
+        raise subject.absent()
+    found, every = max(tried, key=lambda one: one[1][0].heat)
+    return found, [placing for placing in every if every[0].heat - placing.heat < margin]
+
+
+def _lattice(found: Found, placing: Placing) -> Lattice:
+    top, left = placing.corner
+    return found.lattice.moved(left, top)
+
+
+def _out_of_frame(picture: np.ndarray, found: Found, rivals: list[Placing], side: int, extent: float) -> bool:
+    grid = points(models.inside(side))
+    return any(not quality.in_frame(picture, _lattice(found, rival), grid, extent).all() for rival in rivals)
+
+
+def city(search: Search, subject: Subject) -> Lattice:
+    """A city's lattice, with place (0, 0) at its top left. Raises NotFound."""
+    found, rivals = _best(search, subject, 6, _CELL_MARGIN)
+    heat, lattice = rivals[0].heat, _lattice(found, rivals[0])
+    search.claim(subject, lattice, (6, 6), _BOARD_BORDER)
+    extent = 1 if len(rivals) > 1 else 0.3  # of each place; the finder misses cells that are cut short
+    if heat >= _PART_OF_A_CITY and _out_of_frame(search.picture, found, rivals, 6, extent):
+        raise errors.cut_off()
+    if heat < _LEAST_CELLS or (len(rivals) > 1 and heat >= _ENDLESS):
+        raise subject.absent()
+    if len(rivals) > 1:
+        raise errors.covered()
+    return lattice
+
+
+def drop(search: Search, subject: Subject) -> Lattice:
+    """The one placing with a cube at all nine places. Raises NotFound."""
+    found, rivals = _best(search, subject, 3, _CUBE_MARGIN)
+    heat = rivals[0].heat
+    if search.claims and heat < _CUBES_BY_BOARDS:
+        raise subject.absent()
+    search.claim(subject, _lattice(found, rivals[0]), (3, 3))
+    if heat >= _PART_OF_A_DROP and _out_of_frame(search.picture, found, rivals, 3, 0.3):
+        raise errors.cut_off()
+    if heat < _LEAST_CUBES:
+        raise subject.absent()
+    # A row of shadows can pass for cubes at first, so each rival is looked at closely.
+    blocks = [(*_gaps(search.picture, found, rival), rival) for rival in rivals[:_MOST_BLOCKS]]
+    (gone, doubt, best), *others = sorted(blocks, key=lambda block: block[:2])
+    if gone:
+        raise NotFound("Only {count} cubes are down. Shake again.", count=9 - gone)
+    if others and not others[0][0] and others[0][1] < doubt + _CLEARER:
+        if len(found.at) < 9:
+            raise errors.covered()
+        raise NotFound("The cubes are not one 3×3 block. Clear the others away, or shake again.")
+    return _lattice(found, best)
+
+
+def _gaps(picture: np.ndarray, found: Found, placing: Placing) -> tuple[int, float]:
+    """How many of a placing's nine cubes are missing, and the sum of each one's chance of that."""
+    places, heat, (top, left) = models.places_and_rim(3), found.heat, placing.corner
+    patches = models.SHAKE.patches(picture, _lattice(found, placing), points(places))
+    absent = networks.see(models.SHAKE, patches, models.rings(places, 3)).chance("face", NOTHING)[:9]
+    # Either network may miss a cube of an odd colour, so both have a say.
+    say = _FINDERS_SAY * np.array([heat.get((top + r, left + c), 0) for r, c in models.inside(3)])
+    return int((absent - say > _NO_CUBE).sum()), float(absent.sum())

@@ -1,0 +1,176 @@
+"""Reads the pier from a look at it: each card's colour, number and inspector."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from scoring.pier.cards import (
+    CARDS,
+    FACE_DOWN,
+    INSPECTORS,
+    MOMO_COUNT,
+    MOMOS,
+    Card,
+    PlacedCard,
+    is_red_vendor,
+    level_cards,
+    number,
+)
+from scoring.pier.notation import rows_json, to_token
+from scoring.pier.position import north_west
+from vision import errors
+from vision.lattice import Place
+from vision.models import HIDDEN, NOTHING
+from vision.pier import models, spots
+from vision.pier.faces import KnownFaces, Recognition
+from vision.pier.spread import LEAST_CARDS, Spread, beside
+from vision.reading import EMPTY, LoosePiece, Reading, doubtful, surplus, within_counts
+from vision.subjects import Subject
+
+SURE = 0.95
+COVERED, _MAYBE_COVERED = 0.6, 0.3  # chances of being hidden
+_CUT_OFF, _HAND = 0.6, 1.2  # hidden places, at the frame and beyond the rows, that refuse a photo
+_SPARE_CARD = 0.1  # what is left of a card's chance once the box's copies are used up, as the deck may be a stand-in
+_SPARE_CARD_IN_A_SET, _SET_ROUNDS = 0.003, 100
+_FACE_FLOOR, _INSPECTOR_FLOOR = 1e-4, 1e-3  # no network is surer than this, so that lessons can overrule it
+_SQUARE_ON = 0.42  # of a place: a lone card this near its place may be an island of the pier after all
+
+_PIECES = (*CARDS, FACE_DOWN, EMPTY)
+_OPTIONS = (*map(PlacedCard, _PIECES), *(PlacedCard(card, True) for card in CARDS if is_red_vendor(card)))
+_TOKENS = [to_token(option) for option in _OPTIONS]
+_PIECE_OF = np.array([_PIECES.index(option.card) for option in _OPTIONS])
+_NO_CARD = _OPTIONS.index(PlacedCard(EMPTY))
+
+
+def recognise(spread: Spread, known: KnownFaces) -> tuple[np.ndarray, Recognition]:
+    """The patches that may show a card's face, and what the taught faces say of those."""
+    face_up = np.flatnonzero(spread.faces.chance("face", NOTHING, HIDDEN, FACE_DOWN) < 0.5)
+    inspected = spread.faces.chance("inspector", models.INSPECTOR) > 0.5
+    pawns = np.where(inspected, spots.of_inspectors(spread.faces), np.nan)
+    return face_up, known.recognise(spread.faces.patches[face_up], pawns[face_up])
+
+
+def _chances(spread: Spread, known: KnownFaces) -> np.ndarray:
+    """Each place's chance of each of _OPTIONS, from its own patches alone."""
+    faces, numbers = spread.faces, spread.numbers
+    face_up, recognition = recognise(spread, known)
+    inspector = np.clip(faces.chance("inspector", models.INSPECTOR), _INSPECTOR_FLOOR, 1 - _INSPECTOR_FLOOR)
+    odds = inspector / (1 - inspector)
+    odds[face_up] *= np.exp(recognition.inspector)
+    # MOMO has a colour only in copies whose lessons say so.
+    momos = [card for card in MOMOS if card in known.cards] or ["M"]
+    columns = []
+    for card, inspected in _OPTIONS:
+        chance = faces.chance("face", NOTHING if card == EMPTY else models.face_of(card))
+        if card == EMPTY:
+            chance = chance * spread.bare_odds
+        if card in CARDS:
+            chance[face_up] = (chance[face_up] + _FACE_FLOOR) * np.exp(recognition.cards[card])
+        if (digit := number(card)) is None:
+            chance = chance * numbers.blank * (card not in MOMOS or card in momos)
+        else:
+            chance = chance * numbers.digits[:, digit] / (1 if digit == 0 else 8)
+        columns.append(chance * (odds if inspected else 1 + _INSPECTOR_FLOOR * odds) / (1 + odds))
+    table = np.column_stack(columns) + 1e-15
+    return np.asarray(table / table.sum(axis=1, keepdims=True))
+
+
+def _dealt_out(chances: np.ndarray, limits: np.ndarray) -> np.ndarray:
+    """Chances for a photo of the whole box: each card gives way until no more of it are expected than exist."""
+    chances = chances * np.array([_INSPECTOR_FLOOR if option.inspector else 1 for option in _OPTIONS])
+    allowed = np.ones(len(_PIECES))
+    for _ in range(_SET_ROUNDS):
+        weighed = chances * allowed[_PIECE_OF]
+        weighed /= weighed.sum(axis=1, keepdims=True)
+        expected = np.bincount(_PIECE_OF, weighed.sum(axis=0))
+        allowed = np.clip(allowed * limits / (expected + 1e-9), _SPARE_CARD_IN_A_SET, 1)
+    return np.asarray(weighed)
+
+
+def _covered(spread: Spread, cards: Mapping[Place, PlacedCard]) -> set[Place]:
+    """The hidden places within the cards' rows. Raises NotFound if more cards may be hidden beyond them."""
+    (top, left), (bottom, right) = north_west(cards), map(max, zip(*cards, strict=True))
+    hidden = spread.faces.chance("face", HIDDEN)
+    within = np.array([top <= r <= bottom and left <= c <= right for r, c in spread.places])
+    apart = _apart(spread, cards)
+    suspect = hidden * (hidden > _MAYBE_COVERED) * [place not in apart for place in spread.places]
+    if suspect[~spread.wholly_in_frame].sum() > _CUT_OFF:
+        raise errors.cut_off()
+    if suspect[~within].sum() > _HAND:
+        raise errors.covered()
+    return {place for place, chance in zip(spread.places, hidden * within, strict=True) if chance >= COVERED}
+
+
+def _around(places: Sequence[Place] | set[Place]) -> set[Place]:
+    return {(r + down, c + across) for r, c in places for down in (-1, 0, 1) for across in (-1, 0, 1)}
+
+
+def _apart(spread: Spread, cards: Mapping[Place, PlacedCard]) -> set[Place]:
+    """The places off the lattice that touch no card on it: where the drawn card, the deck and the score board lie."""
+    return set(spread.loose - _around(cards.keys() - spread.loose))
+
+
+def read(spread: Spread, subject: Subject, known: KnownFaces, deck: Sequence[Card], whole_box: bool = False) -> Reading:
+    """`deck` is the owner's numbered vendors. Raises NotFound."""
+    box = Counter(level_cards(3, deck))
+    limits = {card: MOMO_COUNT if card in MOMOS else box[card] for card in CARDS}
+    most = np.array([limits.get(piece, len(spread.places)) for piece in _PIECES])
+    chances = _chances(spread, known)
+    chances = _dealt_out(chances, most) if whole_box else within_counts(chances, _PIECE_OF, most, _SPARE_CARD)
+    hidden = spread.faces.chance("face", HIDDEN)
+    shown = {place: n for n, place in enumerate(spread.places) if hidden[n] < COVERED}
+    cards = {place: _OPTIONS[best] for place, n in shown.items() if (best := chances[n].argmax()) != _NO_CARD}
+    face_up = {place: placed for place, placed in cards.items() if placed.card != FACE_DOWN}
+    apart = _apart(spread, face_up)
+    if len(face_up.keys() - apart) < LEAST_CARDS:
+        raise subject.absent()
+    nearby = {place: _loose_piece(spread, shown[place], chances) for place in sorted(apart & face_up.keys())}
+    decks = (cards.keys() - face_up) - (beside(face_up.keys() - apart) - spread.loose)
+    for place in decks | (apart & shown.keys()):
+        chances[shown[place]] = np.arange(len(_OPTIONS)) == _NO_CARD
+        cards.pop(place, None)
+    if not all(spread.mostly_in_frame[shown[place]] for place in cards):
+        raise errors.cut_off()
+    covered = _covered(spread, cards)
+    certainty = {place: chances[n].max() * (1 - hidden[n]) for place, n in shown.items()}
+    unsure = _unsure(spread, cards, certainty, limits) | _around(covered)  # fingers reach further than they show
+    unsure |= {place for place in nearby if np.abs(spread.centres[shown[place]] - place[::-1]).max() < _SQUARE_ON}
+    top, left = north_west(cards)
+    height, width = max(r for r, _ in cards) - top + 1, max(c for _, c in cards) - left + 1
+    # A doubt about a place outside the rows is shown on the nearest place inside them.
+    marks = {(min(max(r - top, 0), height - 1), min(max(c - left, 0), width - 1)) for r, c in unsure}
+    return Reading(
+        subject.name,
+        rows_json(cards),
+        sorted(marks),
+        spread.lattice.moved(left, top),
+        {(r - top, c - left): dict(zip(_TOKENS, chances[n].tolist(), strict=True)) for (r, c), n in shown.items()},
+        frozenset((r - top, c - left) for r, c in covered),
+        spread.north,
+        nearby=tuple(nearby.values()),
+        look=spread,
+    )
+
+
+def _loose_piece(spread: Spread, n: int, chances: np.ndarray) -> LoosePiece:
+    x, y = spread.lattice.pixels(spread.centres[n]).tolist()
+    return LoosePiece(_TOKENS[chances[n].argmax()], dict(zip(_TOKENS, chances[n].tolist(), strict=True)), (x, y))
+
+
+def _unsure(
+    spread: Spread, cards: Mapping[Place, PlacedCard], certainty: Mapping[Place, float], limits: Mapping[Card, int]
+) -> set[Place]:
+    """The places that are in doubt, or that hold what the box cannot."""
+    unsure = doubtful({place: certainty[place] for place in cards}, SURE)
+    unsure |= surplus({place: placed.card for place, placed in cards.items()}, certainty, limits)
+    for n, place in enumerate(spread.places):
+        if place in cards:
+            if place in spread.loose or cards[place].card == FACE_DOWN or not spread.wholly_in_frame[n]:
+                unsure.add(place)
+        elif spread.mostly_in_frame[n] and certainty.get(place, 1) < SURE * (
+            1 - spread.faces.chance("face", HIDDEN)[n]
+        ):
+            unsure.add(place)
+    inspected = sorted((place for place in cards if cards[place].inspector), key=lambda place: -certainty[place])
+    return unsure | set(inspected[INSPECTORS:])

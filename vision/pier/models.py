@@ -1,0 +1,44 @@
+"""The networks that name cards and read their numbers, and the patches that they are shown."""
+
+import numpy as np
+
+from scoring.pier.cards import Card
+from vision.lattice import Lattice, cut
+from vision.models import HIDDEN, NOTHING, Model
+
+NO_INSPECTOR, INSPECTOR = "", "inspector"
+DIGIT_MARGIN = 1.7  # a digit patch's side, in digit heights
+_STANDARD_CONTRAST, _LEAST_CONTRAST = 56, 4  # of 255; the second keeps bare paper's grain from being blown up
+
+PIER = Model(
+    "pier",
+    64,
+    1.15,
+    {"face": ("R", "B", "X", "R-", "X-", "M", "#", NOTHING, HIDDEN), "inspector": (NO_INSPECTOR, INSPECTOR)},
+    outputs=("features", "spots"),
+)
+DIGIT = Model("digit", 32, DIGIT_MARGIN, {"number": (*"012345678", NOTHING)})
+
+
+def face_of(card: Card) -> str:
+    """The card network's class for a card: the card without its number, or MOMO without a colour."""
+    return "M" if card[0] == "M" else card.rstrip("012345678")
+
+
+def stretched(patches: np.ndarray) -> np.ndarray:
+    """Each patch with its middle at a standard brightness and contrast, so that faint numbers read like bold ones."""
+    margin = patches.shape[1] // 5
+    middles = patches[:, margin:-margin, margin:-margin].astype(np.float32)
+    mean = middles.mean(axis=(1, 2), keepdims=True)
+    contrast = (middles - mean).std(axis=(1, 2, 3), keepdims=True)
+    gain = _STANDARD_CONTRAST / (contrast + _LEAST_CONTRAST)
+    return np.asarray(np.clip((patches - mean) * gain + 128, 0, 255), np.uint8)
+
+
+def digit_patches(
+    picture: np.ndarray, lattice: Lattice, centres: np.ndarray, heights: np.ndarray, pixels: int = DIGIT.pixels
+) -> np.ndarray:
+    """Square patches round digits that are `heights` places tall, even on oblong cards."""
+    steps = np.linalg.norm(lattice.axes(centres), axis=2)
+    squared = np.sqrt(steps.prod(axis=1, keepdims=True)) / steps
+    return cut(picture, lattice, centres, squared * heights[:, None] * DIGIT_MARGIN, (pixels, pixels))
