@@ -1,31 +1,40 @@
-"""The address at which phones reach this machine, and its QR code."""
+"""The address at which another phone reaches a page, and its QR code."""
 
-import socket
+import ipaddress
 from functools import lru_cache
 from urllib.parse import urlsplit
 
 import segno
 from flask import request
 from markupsafe import Markup
+from segno.helpers import make_wifi_data
+
+from device.box import network
 
 
-def on_the_network() -> str:
-    """Connecting a datagram socket sends nothing; it only makes the system choose the interface."""
-    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
-        try:
-            probe.connect(("192.0.2.1", 9))
-        except OSError:
-            return "127.0.0.1"
-        return str(probe.getsockname()[0])
+def _others_can_open(name: str) -> bool:
+    """Many Androids cannot look up a `.local` name, or a bare one."""
+    try:
+        return not ipaddress.ip_address(name).is_loopback
+    except ValueError:
+        return "." in name and not name.endswith(".local")
 
 
 def shareable(path: str) -> str:
-    """A page's address for other phones, even when it is seen on the server's own screen."""
+    """A page's address for a guest's phone, whichever name this phone used, and even on the server's own screen."""
     parts = urlsplit(request.host_url)
-    local = parts.hostname in ("localhost", "127.0.0.1", "::1") and request.environ.get("SERVER_NAME") == "0.0.0.0"
-    return f"{parts.scheme}://{f'{on_the_network()}:{parts.port or 80}' if local else parts.netloc}{path}"
+    if _others_can_open(parts.hostname or "") or request.environ.get("SERVER_NAME") not in network.EVERY_ADDRESS:
+        return f"{parts.scheme}://{parts.netloc}{path}"
+    port = f":{parts.port}" if parts.port else ""
+    return f"{parts.scheme}://{network.own_address(request.remote_addr or network.LOOPBACK)}{port}{path}"
 
 
 @lru_cache(maxsize=16)
 def qr_code(url: str) -> Markup:
+    """An SVG picture that fills its container."""
     return Markup(segno.make(url, micro=False).svg_inline(omitsize=True, dark="#000", light="#fff", border=3))
+
+
+def wifi_code(hotspot: network.Hotspot) -> Markup:
+    """A QR code that a phone's camera offers to join."""
+    return qr_code(make_wifi_data(hotspot.name, hotspot.password, "WPA"))

@@ -1,13 +1,17 @@
 """Keeps other web sites from reading the pages or posting to them."""
 
 import ipaddress
+import re
 import socket
 from collections.abc import Sequence
 from urllib.parse import urlsplit
 
-from flask import Flask, Response, request
+from flask import Flask, Response, redirect, request
+from flask.typing import ResponseReturnValue
 
+from device.box import network
 from scoring.errors import TablescoreError
+from web.services import services
 
 # Endings that only a home network can answer for, so a stranger cannot point one at us.
 _HOME_DOMAINS = ("", ".local", ".lan", ".home", ".home.arpa", ".internal", ".localdomain")
@@ -17,6 +21,17 @@ _HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
+}
+_APPLE_SUCCESS = "<HTML><HEAD><TITLE>Success</TITLE></HEAD><BODY>Success</BODY></HTML>"
+# What each system fetches to test a network, and the answer that keeps it joined: Android, Apple, Windows, Firefox.
+_PROBES = {
+    "/generate_204": ("", 204),
+    "/gen_204": ("", 204),
+    "/hotspot-detect.html": (_APPLE_SUCCESS, 200),
+    "/library/test/success.html": (_APPLE_SUCCESS, 200),
+    "/connecttest.txt": ("Microsoft Connect Test", 200),
+    "/ncsi.txt": ("Microsoft NCSI", 200),
+    "/success.txt": ("success\n", 200),
 }
 
 
@@ -47,17 +62,46 @@ def _from_another_site() -> bool:
     return source is not None and source.lower().split("/")[2:3] != [request.host.lower()]
 
 
+def _is_called(name: str, hostname: str) -> bool:
+    """After a clash of names on the network, Avahi announces NAME-2.local, and so on."""
+    short = hostname.split(".")[0]
+    return (
+        name in (hostname, *(short + domain for domain in _HOME_DOMAINS))
+        or re.fullmatch(rf"{re.escape(short)}-[0-9]+\.local", name) is not None
+    )
+
+
+def _answer_on_the_hotspot() -> ResponseReturnValue:
+    """There every name leads to this machine. None is served a page, so another site still gets nothing."""
+    if request.path in _PROBES:
+        return _PROBES[request.path]
+    return redirect(services().box.url(network.HOTSPOT_ADDRESS))
+
+
+def _is_on_the_hotspot() -> bool:
+    box = services().box
+    return bool(box and box.hotspot and request.remote_addr and box.hotspot.serves(request.remote_addr))
+
+
 def install(app: Flask, allowed_hosts: Sequence[str]) -> None:
-    own = socket.gethostname().lower()
-    names = {"localhost", own, *(own.split(".")[0] + domain for domain in _HOME_DOMAINS), *map(_name_in, allowed_hosts)}
+    """Call it first, so that its check comes before any other."""
+    allowed = {"localhost", *map(_name_in, allowed_hosts)}
+    first_hostname = socket.gethostname().lower()  # Avahi goes on announcing it until the next boot
+
+    def is_ours(name: str) -> bool:
+        hostnames = first_hostname, socket.gethostname().lower()
+        return name in allowed or _is_address(name) or any(_is_called(name, hostname) for hostname in hostnames)
 
     @app.before_request
-    def check() -> None:
+    def check() -> ResponseReturnValue | None:
         name = _name_in(request.headers.get("Host", ""))
-        if not name or not (name in names or _is_address(name)):
+        if not name or not is_ours(name):
+            if request.method in ("GET", "HEAD") and _is_on_the_hotspot():
+                return _answer_on_the_hotspot()
             raise Foreign("This server does not answer to that name. Use its address, or start it with --allow-host.")
         if _from_another_site():
             raise Foreign("That request came from another site, so it was refused.")
+        return None
 
     @app.after_request
     def protect(response: Response) -> Response:
