@@ -1,0 +1,97 @@
+"""The first boot: installing on a blank system, using the service, and switching off from the page."""
+
+import json
+import shutil
+import signal
+import socket
+from pathlib import Path
+
+from owner import DATA, FORM, HOTSPOT, INSTALLER, check, example_photos, fetch, games, run, start_afresh, succeeds
+
+OLD_BACKUP = Path("/project/tests/games/stored/backup-1.zip")
+
+
+def restore(backup: bytes) -> None:
+    head = b'--edge-of-part\r\nContent-Disposition: form-data; name="backup"; filename="backup.zip"\r\n\r\n'
+    multipart = {"Content-Type": "multipart/form-data; boundary=edge-of-part"}
+    answer = fetch("/device/restore", head + backup + b"\r\n--edge-of-part--\r\n", multipart)
+    assert answer.status == 303, answer
+
+
+def allowed(user: str, action: str) -> bool:
+    ask = f"pkcheck --action-id org.freedesktop.{action} --process $$"
+    return succeeds("runuser", "-u", user, "--", "sh", "-c", ask)
+
+
+def installs() -> None:
+    """The installer starts the service, on ports 80 and 8000."""
+    print(run(INSTALLER).split("\n\n")[-1].strip())
+    assert fetch("/").status == fetch("/", port=8000).status == 200
+    # It reports an unknown setting, but still exits 0.
+    verify = "systemd-analyze verify /etc/systemd/system/tablescore*.service 2>&1"
+    assert not run("sh", "-c", verify)
+
+
+def reads() -> None:
+    """/api/read gives the right rows for a drop, a city and a pier."""
+    for photo, rows in example_photos().items():
+        answer = fetch("/api/read", photo.read_bytes(), {"Content-Type": "image/jpeg"})
+        assert json.loads(answer.body).get("rows") == rows, (photo, answer)
+
+
+def doctor_agrees() -> None:
+    """`sudo tablescore doctor` finds nothing wrong."""
+    run("systemctl", "stop", "tablescore")
+    print(run("tablescore", "doctor").strip())
+    run("systemctl", "start", "tablescore")
+
+
+def has_few_rights() -> None:
+    """The server may only power off, and the hotspot's user may only choose networks."""
+    assert allowed("tablescore", "login1.power-off")
+    assert allowed("tablescore-hotspot", "NetworkManager.network-control")
+    assert not allowed("tablescore", "NetworkManager.network-control")
+    assert not allowed("tablescore", "login1.reboot")
+    assert not allowed("tablescore-hotspot", "login1.power-off")
+    assert not allowed("tablescore-hotspot", "NetworkManager.settings.modify.system")
+    assert not succeeds("runuser", "-u", "nobody", "--", "cat", str(HOTSPOT))
+
+
+def has_a_hotspot() -> None:
+    """NetworkManager has the hotspot, and the card has its password."""
+    password = run("nmcli", "--show-secrets", "-g", "802-11-wireless-security.psk", "con", "show", "tablescore-hotspot")
+    assert len(password.strip()) >= 8 and password.strip().encode() in fetch("/device/card").body
+    run("systemctl", "is-active", "tablescore-hotspot")
+
+
+def follows_a_rename() -> None:
+    """The running server answers to the machine's new name."""
+    assert fetch("/", headers={"Host": "kitchen.local"}).status == 403
+    socket.sethostname("kitchen")
+    assert fetch("/", headers={"Host": "kitchen.local"}).status == 200
+
+
+def backs_up() -> None:
+    """A backup goes out through the page, and back into an emptied machine."""
+    restore(OLD_BACKUP.read_bytes())
+    before, backup = games(), fetch("/device/backup")
+    assert before and backup.status == 200
+    run("systemctl", "stop", "tablescore")
+    shutil.rmtree(DATA)
+    run("systemctl", "start", "tablescore")
+    assert not games()
+    restore(backup.body)
+    assert games() == before
+    Path("/results/games.json").write_text(json.dumps(before))
+
+
+def switches_off() -> None:
+    """Switch off, on the page, shuts the system down."""
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM])
+    assert fetch("/device/off", b"", FORM).status == 200
+    # Nothing else here stops this script, so systemd's signal means that the system is going down.
+    assert signal.sigtimedwait([signal.SIGTERM], 60), "The system is still running."
+
+
+start_afresh()
+check(installs, reads, doctor_agrees, has_few_rights, has_a_hotspot, follows_a_rename, backs_up, switches_off)

@@ -1,0 +1,102 @@
+# shellcheck shell=bash
+# A Debian 13 system in a folder, standing in for Raspberry Pi OS. Sourced from the project's root.
+
+# in_tree TREE COMMAND...: runs a command in the tree, with the project at /project.
+# The mounts and processes are in namespaces of their own, so none outlives the command.
+in_tree() {
+    mkdir -p "$1/project"
+    # shellcheck disable=SC2016 # the inner shell expands them
+    unshare --mount --pid --fork --kill-child sh -ec '
+        mount -t proc proc "$0/proc"
+        mount --rbind /dev "$0/dev"
+        mount --bind -o ro . "$0/project"
+        exec chroot "$0" env -i -C /project HOME=/root LANG=C.UTF-8 DEBIAN_FRONTEND=noninteractive \
+            PATH=/usr/local/bin:/usr/sbin:/usr/bin PIP_NO_INDEX=1 PIP_FIND_LINKS=/wheels "$@"' "$@"
+}
+
+# apt_in_tree TREE ARGUMENT...: installs packages, starting no service.
+apt_in_tree() {
+    in_tree "$1" env SYSTEMD_OFFLINE=1 apt-get install -qq -y --no-install-recommends "${@:2}" >/dev/null
+}
+
+# build_tree TREE: what a freshly flashed card has. What the installer will ask for is downloaded, but not
+# installed, because the system is booted with no network.
+build_tree() {
+    local tree=$1 wanted
+    if [ ! -e "$tree/tablescore-test-system" ]; then
+        rm -rf --one-file-system "$tree"
+        unshare --mount mmdebstrap --quiet --variant=apt --dpkgopt=force-unsafe-io --aptopt='Acquire::Retries "3"' \
+            --dpkgopt='path-exclude=/usr/share/doc/*' --dpkgopt='path-exclude=/usr/share/locale/*' \
+            --include=dbus,iproute2,network-manager,python3,systemd-sysv,udev,wpasupplicant \
+            trixie "$tree" http://deb.debian.org/debian
+        cp /etc/hosts "$tree/etc/hosts"
+        echo raspberrypi >"$tree/etc/hostname"
+        in_tree "$tree" apt-get update -qq
+        touch "$tree/tablescore-test-system"
+    fi
+    cp --remove-destination /etc/resolv.conf "$tree/etc/resolv.conf"
+    mapfile -t wanted <systemd/packages.txt
+    apt_in_tree "$tree" --download-only "${wanted[@]}"
+    wheels_for_tree "$tree" hatchling editables
+}
+
+# wheels_for_tree TREE REQUIREMENT...: downloads what pip will be asked for inside the tree.
+wheels_for_tree() {
+    python3 -m pip download --quiet --python-version 3.13 --only-binary :all: --dest "$1/wheels" "${@:2}"
+}
+
+# check_at_boot TREE SCRIPT: has the tree run a script of .ci/booted when it next boots, and then power off.
+# The script writes what it sees in /results/log, and leaves /results/passed if all was well.
+check_at_boot() {
+    cat >"$1/etc/systemd/system/check.service" <<END
+[Unit]
+After=multi-user.target
+RequiresMountsFor=/project /results
+SuccessAction=poweroff
+FailureAction=poweroff
+
+[Service]
+Environment=PIP_NO_INDEX=1 PIP_FIND_LINKS=/wheels DEBIAN_FRONTEND=noninteractive LANG=C.UTF-8
+ExecStartPre=touch /results/booted
+ExecStart=/usr/bin/python3 -Bu /project/.ci/booted/$2
+StandardOutput=append:/results/log
+
+[Install]
+WantedBy=multi-user.target
+END
+    systemctl --quiet --root "$1" enable check.service
+}
+
+# boot_container TREE RESULTS: the container has a network of its own, with nothing on it.
+boot_container() {
+    SYSTEMD_NSPAWN_UNIFIED_HIERARCHY=1 timeout --kill-after 30 900 systemd-nspawn --quiet --directory "$1" --boot \
+        --private-network --register=no --keep-unit --link-journal=no --console=read-only \
+        --bind-ro "$PWD:/project" --bind "$2:/results"
+}
+
+# build_disk TREE FOLDER: a virtual machine's disk, kernel and initrd, from a copy of the tree.
+build_disk() {
+    local copy=$2/tree wanted
+    rm -rf --one-file-system "$2"
+    mkdir "$2"
+    cp -a "$1" "$copy"
+    mapfile -t wanted <systemd/packages.txt
+    apt_in_tree "$copy" "${wanted[@]}" busybox hostapd linux-image-amd64 initramfs-tools wireless-regdb
+    printf '%s\n' 'project /project 9p trans=virtio,ro' 'results /results 9p trans=virtio' >"$copy/etc/fstab"
+    rm -f "$copy"/etc/systemd/system/multi-user.target.wants/{tablescore*,hostapd.service}
+    check_at_boot "$copy" hotspot.py
+    cp "$copy"/boot/initrd.img-* "$2/initrd"
+    cp "$copy"/boot/vmlinuz-* "$2/kernel"
+    mke2fs -q -t ext4 -d "$copy" "$2/disk.new" 5G
+    mv "$2/disk.new" "$2/disk"
+    rm -rf --one-file-system "$copy"
+}
+
+# boot_machine FOLDER RESULTS: the machine has no network card, and its disk is left as it was.
+boot_machine() {
+    timeout 3000 qemu-system-x86_64 -accel tcg -cpu Nehalem -m 1536 -nographic -no-reboot -nic none \
+        -kernel "$1/kernel" -initrd "$1/initrd" -append 'root=/dev/vda rw console=ttyS0 net.ifnames=0 quiet panic=1' \
+        -drive "file=$1/disk,format=raw,if=virtio,snapshot=on" \
+        -virtfs "local,path=$PWD,mount_tag=project,security_model=none,readonly=on" \
+        -virtfs "local,path=$2,mount_tag=results,security_model=none"
+}
