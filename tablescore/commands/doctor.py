@@ -1,65 +1,50 @@
-"""`doctor`: each check says what it found, or raises how to fix it."""
+"""`doctor`: each check says what it found, or raises how to fix it.
 
-import importlib
-import importlib.metadata
-import os
-import platform
-import shutil
-import tempfile
+The libraries are imported only inside the checks, so that a broken one is a finding and not a crash.
+"""
+
 from argparse import Namespace
-from collections.abc import Callable
+from functools import partial
+from random import Random
 
-from device.panel import Panel
-from scoring.errors import TablescoreError
-from table.games import Games
+from device.box import hardware, health, machine, network
+from scoring.errors import Phrase, TablescoreError
 from tablescore import __version__
-from tablescore.home import data_directory, open_profile
+from tablescore.home import data_directory
 
-LEAST_FREE_MB = 200
-_LIBRARIES = {"numpy": "1.24", "cv2": "4.6", "PIL": "9.4", "flask": "2.2", "waitress": "2.1", "segno": "1.4"}
 _SERVICE = "If the service is running, it holds this: sudo systemctl stop tablescore"
 
 
-def _versions(_: Namespace) -> str:
-    found = [f"tablescore {__version__}", f"Python {platform.python_version()}"]
-    for name, least in _LIBRARIES.items():
+def try_reading() -> Phrase:
+    """Draws a photo of each thing that can be read, and raises TablescoreError unless it is read rightly."""
+    from scoring.questions import SUBJECTS
+    from simulator import samples
+    from vision.reader import Reader
+
+    reader = Reader()  # with no lessons, which are about the owner's pieces and not these
+    for subject in SUBJECTS:
         try:
-            module = importlib.import_module(name)
-        except (ImportError, ValueError) as error:
-            raise TablescoreError(f"{name} cannot be loaded ({error}). Install tablescore again.") from error
-        version = vars(module).get("__version__") or importlib.metadata.version(name)
-        if [int(part) for part in version.split(".")[:2]] < [int(part) for part in least.split(".")]:
-            raise TablescoreError(f"{name} {version} is older than {least}. Upgrade it, or install tablescore again.")
-        found.append(f"{name} {version}")
-    return ", ".join(found)
+            example = samples.example(subject, Random(1))
+            rows = list(reader.read(example.photo.picture, subject).rows)
+        except Exception as error:  # OpenCV has errors of its own, and any of them is the finding
+            raise TablescoreError(
+                "A test picture could not be read ({cause}). Install tablescore again.", cause=str(error).strip()
+            ) from error
+        if rows != example.rows:
+            raise TablescoreError("A test picture was misread. Install tablescore again.")
+    return Phrase("Every test picture was read correctly.")
 
 
-def _data(_: Namespace) -> str:
-    home = data_directory()
-    try:
-        home.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=home).close()
-    except OSError as error:
-        fix = "Give this user write access, or set TABLESCORE_HOME to another folder."
-        raise TablescoreError(f"Cannot write in {home}: {error.strerror}. {fix}") from error
-    for database in (Games(home).database, open_profile().database):
-        database.check()
-    if (free := shutil.disk_usage(home).free // 10**6) < LEAST_FREE_MB:
-        raise TablescoreError(f"Only {free} MB is free at {home}. Make room for {LEAST_FREE_MB} MB.")
-    return f"{home}, {free} MB free, {len(open_profile().lessons.all())} lessons"
+def _port(host: str, port: int) -> str:
+    network.listen(host, port).close()
+    return f"{port} is free"
 
 
-def _port(args: Namespace) -> str:
-    from tablescore.commands.serve import listen
+def _camera(name: str) -> str:
+    from device.camera import CameraError
+    from device.cameras import choose
 
-    listen(args.host, args.port).close()
-    return f"{args.port} is free"
-
-
-def _camera(args: Namespace) -> str:
-    from device.camera import CameraError, choose
-
-    camera = choose(args.camera)
+    camera = choose(name)
     if not camera:
         return "none, so phones take the photos. For a webcam, add --camera usb"
     try:
@@ -69,33 +54,39 @@ def _camera(args: Namespace) -> str:
         raise TablescoreError(f"{error} {_SERVICE}") from error
     finally:
         camera.close()
-    return f"{width}×{height}, " + ("calibrated" if open_profile().plan() else "not calibrated yet: open /camera")
+    return f"{width}×{height}"
 
 
-def _pins(args: Namespace) -> str:
-    if args.button is None and args.led is None:
-        return "none asked for. Name them with --button and --led"
+def _pins(button: int | None, led: int | None) -> str:
+    from device import pins
+
+    if button is None and led is None:
+        return "none asked for. Choose them on the Device page, or with --button and --led"
     try:
-        Panel(args.button, args.led, lambda: None, lambda: None).close()
-    except TablescoreError as error:
-        group = f"Check the BCM numbers, and that {os.environ.get('USER', 'this user')} is in the gpio group."
+        pins.claim(button, led).close()
+    except pins.PinError as error:
+        group = "Check the BCM numbers, and that this user is in the gpio group."
         raise TablescoreError(f"{error} {group} {_SERVICE}") from error
-    return f"button {args.button}, LED {args.led}"
+    return f"button {button}, LED {led}"
 
 
 def run(args: Namespace) -> int:
-    checks: dict[str, Callable[[Namespace], str]] = {
-        "versions": _versions,
-        "data": _data,
-        "port": _port,
-        "camera": _camera,
-        "pins": _pins,
+    """Prints a line for each check, and returns 1 if any failed."""
+    home = data_directory()
+    chosen = hardware.in_use(home, hardware.Hardware(args.camera, args.button, args.led))
+    checks: dict[str, health.Check] = {
+        "versions": partial(health.versions, __version__),
+        "reading": try_reading,
+        "data": partial(health.data, home),
+        "port": partial(_port, args.host, args.port),
+        "camera": partial(_camera, chosen.camera),
+        "pins": partial(_pins, chosen.button, chosen.led),
+        "power": health.power,
+        "heat": health.heat,
+        "hotspot": partial(health.hotspot, machine.installed_hotspot()),
     }
     failed = False
-    for name, check in checks.items():
-        try:
-            print(f"ok    {name}: {check(args)}", flush=True)
-        except (TablescoreError, ImportError) as error:
-            print(f"FAIL  {name}: {error}", flush=True)
-            failed = True
+    for finding in health.findings(checks):
+        print(finding, flush=True)
+        failed |= not finding.ok
     return int(failed)

@@ -1,94 +1,133 @@
-"""`serve`."""
+"""`serve`: puts the stored data, the camera, the pages and the machine together."""
 
-import errno
 import logging
 import signal
 import socket
 import sys
-import time
+import threading
 from argparse import Namespace
-from contextlib import ExitStack, suppress
-from functools import partial
-from random import Random
+from collections.abc import Iterable
+from contextlib import ExitStack, closing, suppress
+from wsgiref.types import StartResponse, WSGIEnvironment
 
 import cv2
 import segno
-from waitress.server import create_server
 
-from device import camera
-from device.station import HUNG_SECONDS, Station
+from device import cameras
+from device.box import machine, network, power
+from device.box.hardware import Hardware
+from device.station import Station
 from device.watchdog import watchdog
 from device.watcher import Watcher
 from scoring.errors import TablescoreError
-from simulator.demo import Demo
+from scoring.questions import GAMES
+from tablescore import __version__
+from tablescore.commands import doctor
 from tablescore.home import data_directory
-from vision import photo
 from vision.reader import Reader
-from web import address
+from web import server
 from web.app import create_app
 from web.services import Services
 
-THREADS = 8
+PLAIN_PORT = 80  # the one that needs no mention in an address
+_log = logging.getLogger(__name__)
 
 
-def listen(host: str, port: int) -> socket.socket:
-    """Raises TablescoreError, saying how to get round it."""
+def _check_stores(services: Services) -> None:
+    """A damaged or newer store stops the command. The installed service goes on, so that its page can restore one."""
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-    except OSError as error:
-        if error.errno == errno.EADDRINUSE:
-            raise TablescoreError(
-                f"Port {port} is busy. Is tablescore already running? Stop that program, or choose another with --port."
-            ) from error
-        cause = (error.strerror or "").split(" (while")[0]
-        raise TablescoreError(f"Cannot listen on {host} port {port}: {cause}. Check --host and --port.") from error
+        services.games.summaries(1)
+        for game in GAMES.values():
+            services.profile.settings(game.settings_type)
+    except TablescoreError as error:
+        if not machine.is_installed():
+            raise
+        _log.warning("%s", error)
 
 
-def _station(services: Services, args: Namespace) -> Station | None:
-    watcher = Watcher(services.games, Reader() if args.demo else services.reader, services.album, args.demo)
-    if args.demo:
-        demo = services.demo = Demo(services.games, watcher, Random(1))
-        demo.start("city")
-        return Station(demo, watcher, services.games, demo.plan, args.button, args.led)
-    chosen = camera.choose(args.camera)
-    return Station(chosen, watcher, services.games, services.profile.plan, args.button, args.led) if chosen else None
+class Site:
+    """The WSGI application, with the services and the camera behind it. Call `load` first, and `close` last."""
+
+    def __init__(self, args: Namespace, port: int) -> None:
+        self._args = args
+        self._running = ExitStack()
+        self._loading = threading.Lock()
+        self.box = machine.Box(
+            data_directory(),
+            __version__,
+            Hardware(args.camera, args.button, args.led),
+            args.host,
+            port,
+            reload=self.load,
+            try_reading=doctor.try_reading,
+            switch_off=power.switch_off if machine.is_installed() else None,
+            hotspot=machine.installed_hotspot(),
+        )
+
+    def load(self) -> None:
+        """Opens the stored data. After a restore it does so again, so that nothing of the old data is remembered."""
+        with self._loading:
+            services = Services.at(self.box.home)
+            _check_stores(services)
+            services.box = self.box
+            self._running.close()
+            self.station = services.station = self._start_station(services)
+            self._app = create_app(services, self._args.allow_host)
+
+    def _start_station(self, services: Services) -> Station:
+        hardware, demo = self.box.hardware, self._args.demo
+        if demo:
+            from simulator.demo import Demo  # large, and needed for nothing else
+
+            camera = services.demo = Demo()
+        else:
+            camera = cameras.choose(hardware.camera)
+        reader = Reader() if demo else services.reader  # the owner's lessons are not about the demo's pieces
+        watcher = Watcher(services.keeper, reader, services.profile, services.album, services.worker, demo=demo)
+        station = self._running.enter_context(Station(watcher, switch_off=self.box.switch_off))
+        station.use(camera, hardware.button, hardware.led)
+        return station
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        return self._app(environ, start_response)
+
+    def close(self) -> None:
+        """Frees the camera and the pins."""
+        self._running.close()
 
 
-def _announce(host: str, port: int) -> None:
-    name = address.on_the_network() if host in ("0.0.0.0", "::", "") else f"[{host}]" if ":" in host else host
-    url = f"http://{name}:{port}/"
+def _listeners(host: str, port: int) -> list[socket.socket]:
+    """The installed service takes port 80 as well, if it can. The last is the one to tell people."""
+    listeners = [network.listen(host, port)]
+    if machine.is_installed() and port != PLAIN_PORT:
+        try:
+            listeners.append(network.listen(host, PLAIN_PORT))
+        except TablescoreError as error:
+            _log.warning("Going on with port %s alone. %s", port, error)
+    return listeners
+
+
+def _announce(url: str) -> None:
     print(f"tablescore is at {url}\nOpen it on a phone on the same network. Ctrl+C stops it.")
     with suppress(UnicodeError):
         segno.make(url, micro=False).terminal(compact=True)
     sys.stdout.flush()
 
 
-def _alive(station: Station | None) -> bool:
-    return not station or time.monotonic() - station.ticked_at < 4 * HUNG_SECONDS
-
-
 def run(args: Namespace) -> int:
+    """Serves until it is interrupted."""
     logging.basicConfig(format="%(levelname)s %(name)s: %(message)s")
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # phones waiting their turn is no fault
     cv2.setNumThreads(1)  # leaves the other cores to the pages
     sys.setswitchinterval(0.001)  # so that a photo being read holds up no page for long
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    services = Services.at(data_directory())
-    services.games.summaries(1)  # a damaged or newer store is reported now, not on every phone
-    services.profile.settings()
     with ExitStack() as stack:
-        listener = stack.enter_context(listen(args.host, args.port))
-        services.station = _station(services, args)
-        server = create_server(
-            create_app(services, args.allow_host),
-            sockets=[listener],
-            threads=THREADS,
-            server_name=args.host,
-            max_request_body_size=4 * photo.MOST_BYTES,  # up to here, the page itself names the limit
-        )
-        if services.station:
-            stack.enter_context(services.station)
-        stack.enter_context(watchdog(partial(_alive, services.station)))
-        _announce(args.host, listener.getsockname()[1])
-        server.run()
+        listeners = [stack.enter_context(listener) for listener in _listeners(args.host, args.port)]
+        site = stack.enter_context(closing(Site(args, listeners[-1].getsockname()[1])))
+        logging.getLogger().addHandler(site.box.log)
+        site.load()
+        http = server.create(site, listeners, args.host)
+        stack.enter_context(watchdog(lambda: site.station.alive))
+        _announce(site.box.addresses()[0])
+        http.run()
     return 0

@@ -1,0 +1,179 @@
+"""The Device page: the machine's health, its camera and pins, backups, the card for the box, and Switch off."""
+
+import shutil
+import tempfile
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+from flask import Blueprint, Response, abort, render_template, request, send_file, url_for
+
+from device import cameras
+from device.box import hardware, health, network
+from device.box.machine import Box
+from scoring.errors import BadInput, Phrase, TablescoreError
+from table import backup
+from web import address, forms, limits, pin
+from web.services import services
+
+MOST_BACKUP_BYTES = 200_000_000
+_TITLES = {
+    "data": Phrase("Games and lessons"),
+    "camera": Phrase("Camera and pins"),
+    "power": Phrase("Power supply"),
+    "heat": Phrase("Temperature"),
+    "hotspot": Phrase("Hotspot"),
+    "versions": Phrase("Versions"),
+}
+_CAMERAS = {
+    "auto": Phrase("A Pi's camera, if there is one"),
+    "pi": Phrase("The Pi's camera module"),
+    "usb": Phrase("A USB webcam"),
+    "usb:1": Phrase("A second USB webcam"),
+    "none": Phrase("None: phones take the photos"),
+}
+blueprint = Blueprint("device", __name__, url_prefix="/device")
+
+
+def _box() -> Box:
+    return services().box or abort(404)
+
+
+@blueprint.before_request
+def _ask_for_the_pin() -> str | None:
+    """Anyone may see how the machine is. All the rest changes it, or hands out its data or password."""
+    return None if request.endpoint == "device.show" else pin.guard()
+
+
+def _camera_health() -> Phrase | None:
+    station = services().station
+    if station and station.problem:
+        raise TablescoreError(station.problem.template, **station.problem.values)
+    return Phrase("The camera is working.") if station and station.frame is not None else None
+
+
+def _checks() -> dict[str, health.Check]:
+    box = _box()
+    return {
+        "data": partial(services().worker.run, health.data, box.home),
+        "camera": _camera_health,
+        "power": health.power,
+        "heat": health.heat,
+        "hotspot": partial(health.hotspot, box.hotspot),
+        "versions": partial(health.versions, box.version),
+    }
+
+
+@blueprint.get("")
+def show() -> str:
+    """How the machine is, and with the PIN, its controls."""
+    box = _box()
+    chosen = box.hardware
+    return render_template(
+        "device/device.html",
+        box=box,
+        findings=list(health.findings(_checks())),
+        titles=_TITLES,
+        addresses=box.addresses(request.remote_addr or network.LOOPBACK),
+        locked=pin.locked(),
+        chosen=chosen,
+        # The command line may have named a camera that the list lacks, such as a recording.
+        cameras=None if services().demo else {chosen.camera: chosen.camera} | _CAMERAS,
+        pins=hardware.PINS if health.is_a_pi() or (chosen.button, chosen.led) != (None, None) else None,
+    )
+
+
+@blueprint.get("/unlock")
+def unlock() -> Response:
+    """Asks for the PIN, as every route but the page does, and then leads back to the page."""
+    return forms.go(url_for("device.show"))
+
+
+@blueprint.post("/hardware")
+def choose_hardware() -> Response:
+    """Stores the choice of camera and pins, and starts using them."""
+    box, station = _box(), services().station
+    if services().demo or not station:
+        raise forms.malformed()
+    button, led = (forms.number(name, hardware.PINS[0], hardware.PINS[-1]) for name in ("button", "led"))
+    choice = hardware.Hardware(forms.last("camera"), button, led)
+    hardware.save(box.home, box.options, choice)
+    station.use(cameras.choose(choice.camera), choice.button, choice.led)
+    return forms.go(url_for("device.show"), Phrase("The camera and pins are saved."))
+
+
+@blueprint.post("/test")
+def test_reading() -> Response:
+    """Runs `doctor`'s test of the reader."""
+    return forms.go(url_for("device.show"), services().worker.run(_box().try_reading))
+
+
+@blueprint.get("/card")
+def card() -> str:
+    """A page to print for the box's lid."""
+    box = _box()
+    addresses = box.addresses(request.remote_addr or network.LOOPBACK)
+    table = box.url(network.HOTSPOT_ADDRESS) if box.hotspot else addresses[0]
+    return render_template(
+        "device/card.html",
+        hotspot=box.hotspot,
+        join_code=box.hotspot and address.wifi_code(box.hotspot),
+        table=table,
+        table_code=address.qr_code(table),
+        other_addresses=[url for url in addresses if url != table],
+    )
+
+
+@blueprint.get("/report")
+def report() -> Response:
+    """A text file to send with a fault."""
+    box = _box()
+    findings = health.findings(_checks() | {"reading": partial(services().worker.run, box.try_reading)})
+    attachment = {"Content-Disposition": "attachment; filename=tablescore-report.txt"}
+    return Response(box.report(findings), mimetype="text/plain", headers=attachment)
+
+
+def _make_backup(home: Path) -> IO[bytes]:
+    """An open file with no name, so that nothing is left behind however the download ends."""
+    nameless = tempfile.TemporaryFile(dir=home)  # noqa: SIM115 - the response closes it
+    with tempfile.TemporaryDirectory(dir=home) as scratch:
+        backup.backup(home, made := Path(scratch, "backup.zip"))
+        with made.open("rb") as stream:
+            shutil.copyfileobj(stream, nameless)
+    nameless.seek(0)
+    return nameless
+
+
+@blueprint.get("/backup")
+def download_backup() -> Response:
+    """The same file as `tablescore backup` makes."""
+    made = services().worker.run(_make_backup, _box().home)
+    return send_file(made, "application/zip", as_attachment=True, download_name="tablescore-backup.zip")
+
+
+def _restore_upload(home: Path) -> None:
+    upload = request.files.get("backup")
+    if not upload:
+        raise BadInput("Choose a backup file first.")
+    with tempfile.TemporaryDirectory(dir=home) as scratch:
+        upload.save(saved := Path(scratch, "backup.zip"))
+        backup.restore(home, saved, name=upload.filename)
+
+
+@blueprint.post("/restore")
+@limits.takes_up_to(MOST_BACKUP_BYTES)
+def restore() -> Response:
+    """Replaces the data with a backup's, having checked it and set the old data aside."""
+    services().worker.run(_restore_upload, _box().home)
+    _box().reload()
+    # Reloading forgets every session, and with it any notice, so the address carries this one.
+    return forms.go(url_for("device.show", restored=1))
+
+
+@blueprint.post("/off")
+def switch_off() -> str:
+    """Answers with a page and not a redirect, as the server is about to go."""
+    if not (off := _box().switch_off):
+        abort(404)
+    off()
+    return render_template("device/off.html")

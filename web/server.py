@@ -1,0 +1,63 @@
+"""The HTTP server: waitress, taught to say when it has no room for an upload."""
+
+import io
+import socket
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, NoReturn
+from wsgiref.types import WSGIApplication
+
+from waitress.buffers import OverflowableBuffer
+from waitress.channel import HTTPChannel
+from waitress.parser import HTTPRequestParser
+from waitress.server import create_server
+
+from scoring.errors import StorageError
+from table.worker import SERVER_THREADS
+
+MOST_BYTES = 240_000_000  # above every page's own limit, so that the page can name its limit
+
+
+class _LostBody(io.RawIOBase):
+    """Stands in for an upload that could not be kept, and tells the page that reads it why."""
+
+    def __init__(self, cause: str | None) -> None:
+        self._cause = cause
+
+    def readinto(self, _: Any) -> NoReturn:
+        raise StorageError("The server could not keep the upload: {cause}. Free some space on it.", cause=self._cause)
+
+
+class _Body(OverflowableBuffer):
+    """Waitress puts a large upload in a temporary file, and would drop the connection if the disk filled."""
+
+    failure: OSError | None = None
+
+    def append(self, data: bytes) -> None:
+        if not self.failure:  # the rest is still received, as a phone listens only when it has finished sending
+            try:
+                super().append(data)
+            except OSError as error:
+                self.failure = error.with_traceback(None)
+
+    def getfile(self) -> Any:
+        return _LostBody(self.failure.strerror) if self.failure else super().getfile()
+
+    def close(self) -> None:
+        with suppress(OSError):  # closing tries once more to write
+            super().close()
+
+
+class _Parser(HTTPRequestParser):
+    def parse_header(self, header_plus: bytes) -> None:
+        super().parse_header(header_plus)
+        if self.body_rcv is not None:
+            self.body_rcv.buf = _Body(self.adj.inbuf_overflow)
+
+
+def create(app: WSGIApplication, listeners: Sequence[socket.socket], host: str) -> Any:
+    """A server whose `run` returns when it is interrupted. `host` is the address that the sockets listen on."""
+    HTTPChannel.parser_class = _Parser  # waitress has no option for it
+    return create_server(
+        app, sockets=list(listeners), threads=SERVER_THREADS, server_name=host, max_request_body_size=MOST_BYTES
+    )
