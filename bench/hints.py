@@ -9,27 +9,33 @@ from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Any
 
-from scoring.city import bonus, moves
+from scoring.city import moves
 from scoring.city.moves import CityMove
 from scoring.city.score import score as city_score
+from scoring.city.settings import CitySettings
 from scoring.pier import search as pier_search
-from scoring.settings import Settings
-from table import advice
-from table.city_game import CityGame
-from table.pier_game import PierGame
-from table.setup import Setup
+from scoring.pier.settings import PierSettings
+from table.city.actions import Lay
+from table.city.setup import CitySetup
+from table.city.state import CityState
+from table.model import Action
+from table.pier.actions import PlayCard
+from table.pier.setup import PierSetup
+from table.pier.state import PierState
+from table.protocol import part_for
 from training import self_play
 
-_ALONE = Setup("city", ("A",), Settings())
-VARIANTS = {
+_ALONE = CitySetup(("A",), CitySettings())
+_LEVELS = {f"level-{level}": PierSetup(("A",), PierSettings(), level=level) for level in range(4)}
+VARIANTS: dict[str, CitySetup | PierSetup] = {
     "landlocked": _ALONE,
-    **{f"level-{level}": replace(_ALONE, kind="pier", level=level) for level in range(4)},
+    **_LEVELS,
     "beachfront": replace(_ALONE, side="beachfront"),
     "three-players": replace(_ALONE, names=("A", "B", "C")),
     "bag": replace(_ALONE, house_rules=("bag",)),
     "powers": replace(_ALONE, house_rules=("powers",)),
     "own-layout": replace(_ALONE, side="beachfront"),
-    "own-tracks-and-deck": replace(_ALONE, kind="pier", level=2),
+    "own-tracks-and-deck": _LEVELS["level-2"],
 }
 
 
@@ -40,41 +46,46 @@ class Record:
     seconds: list[float] = field(default_factory=list)
 
 
-def _setup(variant: str, seed: int) -> Setup:
+def _setup(variant: str, seed: int) -> CitySetup | PierSetup:
     rng, setup = Random(f"bench {seed}"), VARIANTS[variant]
-    if variant == "own-layout":
-        setup = replace(setup, settings=Settings({"beachfront": self_play.random_layout(rng)}))
+    if isinstance(setup, CitySetup):
+        if variant == "own-layout":
+            setup = replace(setup, settings=CitySettings().with_layout("beachfront", self_play.random_layout(rng)))
+        return setup.with_dealt_bonus(rng).dealt(rng)
     if variant == "own-tracks-and-deck":
-        own = Settings(tracks=self_play.random_tracks(rng), own_deck=tuple(self_play.random_deck(rng)))
+        own = PierSettings(tracks=self_play.random_tracks(rng), deck=tuple(self_play.random_deck(rng)))
         setup = replace(setup, settings=own)
-    return replace(setup, bonus=bonus.deal(rng)).dealt(rng)
+    _ALONE.with_dealt_bonus(rng)  # every variant draws from its seed alike, before the deal
+    return setup.dealt(rng)
 
 
-def _greedy(game: CityGame | PierGame, seat: int) -> Any:
-    if isinstance(game, PierGame):
-        assert game.pier and game.card
-        return pier_search.rate(game.pier, game.card, [], 0)[0][0]  # as if this were the last turn
-    city, offer = game.cities[seat], game.offer(seat)
-    legal = moves.legal_moves(city, offer)
-    return max(legal, key=lambda move: city_score(moves.play(city, offer, move)).total, default=CityMove())
+def _action(state: CityState | PierState, seat: int, move: Any) -> Action:
+    """Plays `move`, or else the move that scores most at once."""
+    if isinstance(state, PierState):
+        assert state.pier and state.card
+        return PlayCard(state.turn, state.card, move or pier_search.rate(state.pier, state.card, [], 0)[0][0])
+    city, offer = state.cities[seat], state.offer(seat)
+    if not move:
+        legal = moves.legal_moves(city, offer)
+        move = max(legal, key=lambda option: city_score(moves.play(city, offer, option)).total, default=CityMove())
+    return Lay(state.round, seat, move)
 
 
-def _play(setup: Setup, record: Record, hinted: bool) -> None:
+def _play(setup: CitySetup | PierSetup, record: Record, hinted: bool) -> None:
     """Only the first seat is measured; any others play greedily."""
-    game: Any = CityGame.start(setup) if setup.kind == "city" else PierGame.start(setup)
-    while not game.over:
-        seat, move = 0, None
-        if setup.kind == "city":
-            seat = next(s for s in sorted(game.seats, key=lambda s: s != game.active) if not game.part(s))
+    part = part_for(setup.game)
+    state: Any = part.start(setup)
+    while not state.over:
+        seat, move = state.waiting[0] if isinstance(state, CityState) else 0, None
         if hinted and seat == 0:
             start = time.process_time()
-            hints = advice.city_hint(game, seat) if setup.kind == "city" else advice.pier_hint(game)
+            hints = part.hints(state, seat)
             record.seconds.append(time.process_time() - start)
-            record.openings += [hints[0].expected] if len(record.openings) == len(record.scores) else []
+            if len(record.openings) == len(record.scores):
+                record.openings.append(hints[0].expected)
             move = hints[0].move if hints else None
-        when = {"round": game.round, "seat": seat} if setup.kind == "city" else {"turn": game.turn}
-        game = game.apply(game.check({"type": "move", "move": (move or _greedy(game, seat)).to_json(), **when}))
-    record.scores.append(game.totals[0])
+        state = state.apply(_action(state, seat, move))
+    record.scores.append(state.totals[0])
 
 
 def _report(variant: str, games: int) -> Iterator[str]:

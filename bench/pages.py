@@ -1,94 +1,78 @@
-"""Page times from a real server, under load: `python -m bench.pages`."""
+"""Page times from a real server, with a long history and under load: `python -m bench.pages`."""
 
-import http.client
-import json
-import os
-import statistics
-import subprocess
-import sys
-import tempfile
 import threading
 import time
-from dataclasses import replace
-from pathlib import Path
+from concurrent.futures import ThreadPoolExecutor
 from random import Random
-from urllib.parse import urlencode
+from typing import cast
 
-from scoring.city import bonus, moves
-from scoring.settings import Settings
-from simulator.demo import example_picture
-from table.city_game import CityGame
+from bench.server import PHONES, SEATS, Server, dealt_setup, next_move, serving, spread
+from simulator.samples import example_picture
+from table.city import rework
+from table.city.actions import Lay
+from table.city.state import CityState
 from table.games import Games
-from table.setup import Setup
 from vision import photo
 
-PHONES, STORED_GAMES, POLL_SECONDS, MOVE_SECONDS = 8, 1000, 0.3, 0.7
+STORED_GAMES, DIFFERENT_GAMES = 300, 12
+POLL_SECONDS, MOVE_SECONDS = 0.3, 0.7
 
 
-def _fetch(port: int, path: str, body: bytes | None = None) -> tuple[bytes, float]:
-    link, start = http.client.HTTPConnection("127.0.0.1", port), time.perf_counter()
-    link.request("POST" if body else "GET", path, body, {"Content-Type": "application/x-www-form-urlencoded"})
-    response = link.getresponse()
-    answer = response.read()
-    link.close()
-    assert response.status < 400, answer
-    return answer, 1000 * (time.perf_counter() - start)
+def _whole_game(seed: int) -> list[Lay]:
+    state, rng, moves = rework.start(dealt_setup(seed)), Random(seed), []
+    while not state.over:
+        moves.append(next_move(state, rng))
+        state = state.apply(moves[-1])
+    return moves
 
 
-def _store(games: Games) -> int:
-    """Finished games, then one to play."""
-    setup = Setup("city", ("A", "B", "C", "D"), Settings(), bonus=bonus.deal(Random(0)))
+def _long_history(server: Server) -> None:
+    games, played = Games(server.home), [_whole_game(seed) for seed in range(DIFFERENT_GAMES)]
     for n in range(STORED_GAMES):
-        game = games.create(replace(setup, names=(f"Player {n % 12}",), first=16))
-        games.act(game, {"type": "fix", "seat": 0, "rows": ["HPRSFF"[n % 6 :].ljust(6, ".")] * 6})
-    return games.create(setup.dealt(Random(0)))
+        games.create(dealt_setup(n % DIFFERENT_GAMES), *played[n % DIFFERENT_GAMES])
+    median, _ = spread([server.page("/history").milliseconds for _ in range(20)])
+    print(f"History with {STORED_GAMES} whole games of four: median {median:.0f} ms")
+    before = server.cpu_seconds()
+    size = len(server.page("/api/history.json").body)
+    print(f"their JSON export: {size / 10**6:.1f} MB in {server.cpu_seconds() - before:.2f} s of CPU")
 
 
-def _under_load(port: int, games: Games, game_id: int) -> list[float]:
-    done, times, jpeg = threading.Event(), [], photo.encode(example_picture("city", Random(1)))
+def _one_game(server: Server) -> None:
+    """Each phone fetches the page when the game's stamp changes, while one more sends photos with no pause."""
+    games, done, times = Games(server.home), threading.Event(), []
+    game, jpeg = games.get(games.create(dealt_setup(0))), photo.encode(example_picture("city", Random(1)))
+    address = f"/games/{game.id}"
 
-    def follow(seat: int) -> None:
+    def follow(phone: int) -> None:
         seen = b""
-        done.wait(Random(seat).random() * POLL_SECONDS)
+        done.wait(Random(phone).random() * POLL_SECONDS)
         while not done.wait(POLL_SECONDS):
-            if (stamp := _fetch(port, f"/games/{game_id}/stamp")[0]) != seen:
+            if (stamp := server.page(f"{address}/stamp").body) != seen:
                 seen = stamp
-                times.append(_fetch(port, f"/games/{game_id}?seat={seat % 4}")[1])
+                times.append(server.page(f"{address}?seat={phone % SEATS}").milliseconds)
 
     def photograph() -> None:
         while not done.is_set():
-            _fetch(port, "/api/read?kind=city", jpeg)
+            server.fetch("/api/read?kind=city", jpeg)
 
-    threads = [threading.Thread(target=follow, args=[n]) for n in range(PHONES)] + [threading.Thread(target=photograph)]
-    for thread in threads:
-        thread.start()
-    while isinstance(state := games.get(game_id).state, CityGame) and not state.over:
-        seat = next(s for s in sorted(state.seats, key=lambda s: s != state.active) if not state.part(s))
-        move = moves.legal_moves(state.cities[seat], state.offer(seat))[0].to_json()
-        action = json.dumps({"type": "move", "round": state.round, "seat": seat, "move": move})
-        _fetch(port, f"/games/{game_id}/act", urlencode({"action": action}).encode())
-        time.sleep(MOVE_SECONDS)
-    done.set()
-    for thread in threads:
-        thread.join()
-    return times
+    with ThreadPoolExecutor(PHONES + 1) as threads:
+        phones, rng = [threads.submit(photograph), *(threads.submit(follow, n) for n in range(PHONES))], Random(0)
+        try:
+            while not game.state.over:
+                game = games.act(game.id, next_move(cast(CityState, game.state), rng))
+                time.sleep(MOVE_SECONDS)
+        finally:
+            done.set()
+    for phone in phones:
+        phone.result()  # raises what the phone did
+    median, most = spread(times)
+    print(f"{len(times)} page updates on {PHONES} phones: median {median:.0f} ms, 95% within {most:.0f} ms")
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as home:
-        game_id = _store(games := Games(Path(home)))
-        command = [sys.executable, "-m", "tablescore", "serve", "--host", "127.0.0.1", "--port", "0"]
-        with subprocess.Popen(command, env=os.environ | {"TABLESCORE_HOME": home}, stdout=subprocess.PIPE) as server:
-            try:
-                assert server.stdout
-                port = int(server.stdout.readline().split(b":")[-1].strip(b"/\n"))
-                history = [_fetch(port, "/history")[1] for _ in range(20)]
-                print(f"history of {STORED_GAMES} games: median {statistics.median(history):.0f} ms")
-                times = _under_load(port, games, game_id)
-                median, most = statistics.median(times), statistics.quantiles(times, n=20)[-1]
-                print(f"{len(times)} page updates on {PHONES} phones: median {median:.0f} ms, 95% within {most:.0f} ms")
-            finally:
-                server.terminate()
+    with serving() as server:
+        _long_history(server)
+        _one_game(server)
 
 
 if __name__ == "__main__":

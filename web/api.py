@@ -1,41 +1,81 @@
 """The stable routes for programs. They answer as the commands do."""
 
 import io
-from dataclasses import asdict
+import json
 
-from flask import Blueprint, jsonify, request
-from flask.typing import ResponseReturnValue
+from flask import Blueprint, Response, jsonify, request
 
 from scoring import questions, typed
 from scoring.errors import BadInput
+from scoring.protocol import Answer
 from table import history
 from vision import photo
 from web.services import services
 
+_MOST_BYTES = 4 * typed.LONGEST  # of a question: no character takes more than four
+_SLOW_COMMANDS = ("moves", "hint")
 blueprint = Blueprint("api", __name__, url_prefix="/api")
 
 
 @blueprint.post(f"/<any({', '.join(questions.COMMANDS)}):command>")
-def ask(command: str) -> ResponseReturnValue:
-    if (request.content_length or 0) > 4 * typed.LONGEST:
+def ask(command: str) -> Response:
+    """One of the rules commands."""
+    if (request.content_length or 0) > _MOST_BYTES:
         raise BadInput("The line is over the limit of {most} characters.", most=typed.LONGEST)
-    question = typed.one_position(request.get_data())
-    return jsonify(questions.COMMANDS[command](question, services().profile.settings))
+    answer, question = questions.COMMANDS[command], typed.one_position(request.get_data())
+    if command in _SLOW_COMMANDS:
+        return jsonify(services().worker.run(answer, question, services().profile.settings))
+    return jsonify(answer(question, services().profile.settings))
 
 
 @blueprint.post("/read")
-def read() -> ResponseReturnValue:
-    with services().darkroom:
-        is_form = request.mimetype == "multipart/form-data"
-        picture = photo.decode(request.files.get("photo", io.BytesIO()).read() if is_form else request.get_data())
-        return jsonify(services().reader.read(picture, request.args.get("kind"), request.args.get("north")).to_json())
+def read() -> Response:
+    """What a photo shows. It is not kept."""
+    return jsonify(services().worker.run(_read_upload))
+
+
+def _read_upload() -> Answer:
+    """The upload is read here, in the worker, so that one that waits its turn takes no memory."""
+    if request.mimetype == "multipart/form-data":
+        picture = photo.decode(request.files.get("photo", io.BytesIO()).read())
+    else:
+        picture = photo.decode(request.get_data(cache=False))
+    return services().reader.answer(picture, request.args.get("kind") or None, request.args.get("north") or None)
 
 
 @blueprint.get("/games")
-def games() -> ResponseReturnValue:
-    return jsonify(games=[asdict(summary) for summary in services().games.summaries()])
+def games() -> Response:
+    """A summary of each game, newest first."""
+    return jsonify(games=[summary.to_json() for summary in services().games.summaries()])
 
 
 @blueprint.get("/games/<int:game_id>")
-def game(game_id: int) -> ResponseReturnValue:
-    return jsonify(history.as_json(services().games.get(game_id)))
+def game(game_id: int) -> Response:
+    """One game, whole."""
+    return jsonify(services().games.export(game_id))
+
+
+def _download(text: str, mimetype: str, name: str) -> Response:
+    return Response(text, mimetype=mimetype, headers={"Content-Disposition": f"attachment; filename={name}"})
+
+
+@blueprint.get("/history.csv")
+def history_csv() -> Response:
+    """A row for each player of each game."""
+    played = [summary for summary in services().games.summaries() if not summary.demo]
+    return _download(history.as_csv(played), "text/csv", "tablescore.csv")
+
+
+@blueprint.get("/history.json")
+def history_json() -> Response:
+    """Every game, whole. It is built in the worker, as a long history is large."""
+    return services().worker.run(_export_all)
+
+
+def _export_all() -> Response:
+    played = {summary.id for summary in services().games.summaries() if not summary.demo}
+    exports = services().games.export_all()
+    response = _download("[" + ",\n".join(map(json.dumps, exports)) + "]\n", "application/json", "tablescore.json")
+    if damaged := sorted(played - {export["id"] for export in exports}):
+        response.headers["Damaged-Games"] = ", ".join(map(str, damaged))
+    return response
