@@ -55,7 +55,7 @@ def _setup(variant: str, seed: int) -> CitySetup | PierSetup:
     if variant == "own-tracks-and-deck":
         own = PierSettings(tracks=self_play.random_tracks(rng), deck=tuple(self_play.random_deck(rng)))
         setup = replace(setup, settings=own)
-    _ALONE.with_dealt_bonus(rng)  # every variant draws from its seed alike, before the deal
+    _ALONE.with_dealt_bonus(rng)  # not used, but drawn: the documented figures are for the deals that follow it
     return setup.dealt(rng)
 
 
