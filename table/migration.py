@@ -99,8 +99,9 @@ def _converted(game_id: int, summary: Json, setup: Json, bodies: Sequence[Json])
     states: dict[Line, State] = {}
     for line in sorted(set(lines), key=len, reverse=True):  # a replay gives the states of every shorter line too
         if line not in states:
-            replay = part.format_1_states(setup, [bodies[index] for index in line])
-            states |= {line[:length]: state for length, state in enumerate(replay)}
+            known = sum(line[:length] in states for length in range(len(line)))
+            replay = part.format_1_states(setup, [bodies[index] for index in line], known)
+            states |= {line[:length]: state for length, state in enumerate(replay, start=known)}
     states[lines[-1]] = _with_stored_result(states[lines[-1]], summary)
     stored = {line: as_stored(part, state) for line, state in states.items()}
     entries: list[Entry] = [

@@ -55,8 +55,8 @@ class GamePart(Protocol):
     def exported(self, state: Any) -> dict[str, Any]:
         """The export's `setup` and `positions`, and any fields of the game's own."""
 
-    def format_1_states(self, setup: Json, events: Sequence[Json]) -> Iterator[State]:
-        """The states that format 1 gave: at the start, and after each event.
+    def format_1_states(self, setup: Json, events: Sequence[Json], first: int) -> Iterator[State]:
+        """The states that format 1 gave: after the `first` so many events, and after each further one.
 
         Raises BadInput if they are not what format 1 could have written.
         """

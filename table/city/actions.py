@@ -208,8 +208,7 @@ class SetBoard(Action):
 
     def applied_to(self, state: CityState) -> CityState:
         _check_seat(state, self.seat)
-        rows = notation.parse_rows(self.rows)
-        return state if rows == state.rows("city", self.seat) else corrections.corrected(state, self.seat, rows)
+        return corrections.corrected(state, self.seat, notation.parse_rows(self.rows))
 
     @classmethod
     def parse(cls, data: Json) -> Self:

@@ -1,6 +1,7 @@
 """Traces a difference between a board and its record back to the moves that were misrecorded or missed."""
 
 import itertools
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -31,7 +32,7 @@ def corrected(state: CityState, seat: int, rows: Rows) -> CityState:
     ways = (
         _with_own_steps(state, seat, steps) for steps in itertools.islice(_retraced(state, seat, rows), MOST_WAYS_TRIED)
     )
-    fitting = [way for way in ways if way.cities[seat].rows == rows]
+    fitting = [way for way in (state, *ways) if way.cities[seat].rows == rows]
     return min(fitting, key=lambda way: _cost(way, state, seat)) if fitting else _patched(state, seat, rows)
 
 
@@ -43,13 +44,13 @@ def with_fixes_explained(state: CityState) -> CityState:
 
 
 def _cost(way: CityState, state: CityState, seat: int) -> tuple[int, int, int]:
-    """Fewest faults first, then the fewest new moves, then the least change to what was recorded."""
+    """Fewest faults and unexplained tiles first, then the fewest moves, then the least change to the record."""
 
     def tiles(game: CityState) -> set[tuple[int, Place]]:
-        return {(step.round, cell) for step in game.steps if step.seat == seat for cell in step.changes}
+        return {(step.round, cell) for step in _own(game, seat) for cell in step.changes}
 
-    faults, made = sum(bool(step.fault) for step in way.steps), sum(step.kind == Kind.MOVE for step in way.steps)
-    return faults, made, len(tiles(way) ^ tiles(state))
+    faults = sum(bool(step.fault) or step.kind == Kind.FIX for step in way.steps)
+    return faults, sum(step.kind == Kind.MOVE for step in way.steps), len(tiles(way) ^ tiles(state))
 
 
 def _own(state: CityState, seat: int) -> list[Step]:
@@ -82,6 +83,9 @@ def _retraced(state: CityState, seat: int, rows: Rows) -> Iterator[list[Step]]:
     steps, truth = [step for step in _own(state, seat) if step.kind != Kind.FIX], City(rows)
     origins = _lying_now(steps)
     wrong = {index for cell, (index, laid) in origins.items() if steps[index].changes[laid] != truth[cell]}
+    # No tile is ever laid on another, so one that was covered later was never there.
+    lying = Counter(index for index, _ in origins.values())
+    wrong |= {index for index, step in enumerate(steps) if lying[index] < len(step.move.cells)}
     if len(wrong) > MOST_WRONG_MOVES or any(steps[index].kind == Kind.JOIN for index in wrong):
         return
     doubted = wrong | {index for index, step in enumerate(steps) if step.is_turn and (step.fault or not step.changes)}

@@ -5,14 +5,12 @@ That format left out forced passes and the stand-in layouts, so its rules and va
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
 
 from scoring import fields
 from scoring.city import moves, notation
 from scoring.city.board import BARE, UNSEEN, City
 from scoring.city.moves import CityMove, Offer
 from scoring.city.pieces import EMPTY
-from scoring.city.score import score
 from scoring.city.settings import CitySettings
 from scoring.city.shaker import Drop
 from scoring.fields import Json
@@ -42,7 +40,7 @@ def _setup(data: Json) -> CitySetup:
 
 
 class _Replay:
-    """The old release's state, with the steps that led to it. Their totals are filled in at the end."""
+    """The old release's state, with the steps that led to it. `state` adds their results."""
 
     def __init__(self, setup: CitySetup) -> None:
         self.setup, self.round, self.ended = setup, setup.first, False
@@ -51,14 +49,18 @@ class _Replay:
         self.steps: list[Step] = []
         self.drops: dict[int, Drop] = {}
         self.played_from: dict[tuple[int, int], Drop] = {}  # by round and seat: the drop as it then was
+        self._results: list[Step] = []
+        self._results_round = 0
         self._move_on()
 
     def apply(self, event: Json) -> None:
+        """Raises BadInput."""
         kinds = ("drop", "move", "take_back", "relocate", "fix", "bonus", "end")
         kind = fields.choice(event.get("type"), "type", kinds)
         seat = fields.whole(event.get("seat", 0), "seat", 0, len(self.seats) - 1)
         if kind == "bonus":
             self.setup = replace(self.setup, bonus=notation.parse_bonus(event.get("bonus")))
+            self._results = []
         elif kind == "end":
             self.ended = True
         elif kind == "drop":
@@ -148,39 +150,39 @@ class _Replay:
                 return
             self.round += 1
 
-    def _finished(self, step: Step) -> Step:
-        """With its results."""
-        blank, taken = self.setup.empty_city, self._taken(step.seat, step.round) if step.is_turn else None
-        before, after = (replace(blank, rows=city.rows, kept=city.kept) for city in (step.before, step.after))
+    def _with_results(self, step: Step) -> Step:
+        taken = self._taken(step.seat, step.round) if step.is_turn else None
         fault = Fault.BARRED if taken and step.move.type == taken else Fault.PATTERN if step.accepted else None
-        return replace(step, before=before, after=after, taken=taken, total=_total(after), fault=fault)
+        before, after = (
+            replace(self.setup.empty_city, rows=city.rows, kept=city.kept) for city in (step.before, step.after)
+        )
+        return replace(step, before=before, after=after, taken=taken, total=rework.score_of(after).total, fault=fault)
 
     def state(self) -> CityState:
-        steps = tuple(self._finished(step) for step in sorted(self.steps, key=lambda step: step.round))
-        faces = (UNSEEN,) * len(self.seats)
-        ending: Json = {"stopped": self.ended, "cut_short": self.ended}
-        return rework.scored(
-            CityState(
-                setup=self.setup,
-                drops=dict(self.drops),
-                steps=steps,
-                faces=faces,
-                round=self.round,
-                starter=0,
-                **ending,
-            )
+        """As format 2 holds it."""
+        steps = sorted(self.steps, key=lambda step: step.round)
+        # Only the round that was open at the last call, and the one before it, can have changed since.
+        settled = [step for step in self._results if step.round < self._results_round - 1]
+        self._results = [*settled, *map(self._with_results, steps[len(settled) :])]
+        self._results_round = self.round
+        state = CityState(
+            setup=self.setup,
+            drops=dict(self.drops),
+            steps=tuple(self._results),
+            faces=(UNSEEN,) * len(self.seats),
+            round=self.round,
+            starter=0,
+            stopped=self.ended,
+            cut_short=self.ended,
         )
+        return rework.scored(state)
 
 
-@lru_cache(maxsize=256)
-def _total(city: City) -> int:
-    return score(city).total
-
-
-def states(setup: Json, events: Sequence[Json]) -> Iterator[CityState]:
+def states(setup: Json, events: Sequence[Json], first: int) -> Iterator[CityState]:
     """See `GamePart.format_1_states`."""
     replay = _Replay(_setup(setup))
-    yield replay.state()
-    for event in events:
-        replay.apply(event)
-        yield replay.state()
+    for count, event in enumerate([None, *events]):
+        if event is not None:
+            replay.apply(event)
+        if count >= first:
+            yield replay.state()

@@ -6,13 +6,14 @@ rested on the mistake.
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from scoring.city import moves
 from scoring.city.board import UNSEEN, City
 from scoring.city.moves import Offer
 from scoring.city.pieces import EMPTY, ROUNDS
-from scoring.city.score import score, winners
+from scoring.city.score import CityScore, score, winners
 from scoring.errors import IllegalMove
 from table.city.setup import CitySetup
 from table.city.state import CityState
@@ -21,6 +22,12 @@ from table.city.unseen_drop import drop_behind
 from table.model import Score
 
 AFTER_THE_END = ROUNDS + 1  # the round of whatever happens to a board once the last is over
+
+
+@lru_cache(maxsize=256)
+def score_of(city: City) -> CityScore:
+    """`score`, remembered, as an action leaves most boards as they were."""
+    return score(city)
 
 
 def start(setup: CitySetup) -> CityState:
@@ -75,7 +82,7 @@ def board(state: CityState, seat: int) -> City:
 def scored(state: CityState) -> CityState:
     """With the boards, scores and winners that its steps lead to."""
     cities = tuple(replace(board(state, seat), bonus_flipped=state.faces[seat]) for seat in state.seats)
-    results = [score(city) for city in cities]
+    results = [score_of(city) for city in cities]
     scores = tuple(Score(result.total, result.parts, tuple(result.incomplete)) for result in results)
     seats, reason = winners(results)
     return replace(state, cities=cities, scores=scores, winners=tuple(seats), decided_by=reason)
@@ -114,8 +121,9 @@ def _with_step(game: CityState, step: Step) -> CityState:
         else:
             step = replace(step, move=replace(step.move, relocate=None))
     after, offer = city.changed(step.changes), game.offer(step.seat, step.round)
-    step = replace(step, before=before, after=after, taken=offer.taken, total=score(after).total)
-    return replace(game, steps=(*game.steps, replace(step, fault=_fault(game, step, offer) if step.is_turn else None)))
+    step = replace(step, before=before, after=after, taken=offer.taken, total=score_of(after).total)
+    fault = _fault(game, step, offer) if step.is_turn else None
+    return replace(game, steps=(*game.steps, replace(step, fault=fault, accepted=step.accepted and bool(fault))))
 
 
 def _fault(game: CityState, step: Step, offer: Offer) -> Fault | None:

@@ -3,6 +3,7 @@
 That format left out the stand-in fish tracks and deck, so its values for them are fixed here.
 """
 
+import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -75,12 +76,10 @@ def _after(state: PierState, event: Json) -> PierState:
     return replace(state, steps=steps, drawn=None, stopped=False, cut_short=False)
 
 
-def states(setup: Json, events: Sequence[Json]) -> Iterator[PierState]:
+def states(setup: Json, events: Sequence[Json], first: int) -> Iterator[PierState]:
     """See `GamePart.format_1_states`."""
-    state = rework.start(_setup(setup))
-    if 0 < len(state.setup.deals) <= cards.RING:
+    start = rework.start(_setup(setup))
+    if 0 < len(start.setup.deals) <= cards.RING:
         raise not_format_1()
-    yield state
-    for event in events:
-        state = rework.scored(_after(state, event))
-        yield state
+    replay = itertools.accumulate(events, lambda state, event: rework.scored(_after(state, event)), initial=start)
+    return itertools.islice(replay, first, None)

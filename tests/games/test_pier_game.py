@@ -66,12 +66,12 @@ def test_an_inspector_first_seen_a_turn_late_goes_back_to_its_own_turn(reach):
 def test_two_turns_whose_order_matters_ask_which_came_first(keeper, games, game, reach):
     points = {}
     for choice in range(2):
-        (question,) = reach(("R4* R1 R2 R3 B5", "B4 . R5 . .", "B3 R6 B2 . .")).questions
+        (question,) = reach(("R4* R1 R2 R3 B5", ". B4 . R5 .", ". B3 R6 B2 .")).questions
         state = keeper.answer(game, question.id, choice).state
         points[state.turns[0].card] = state.pier.points
         assert "came first" in question.text and state.turn == 3
         games.undo(game)
-    assert points == {"R4": 2, "B1": 0}  # the blue 1 spoils the row unless the red 4 was inspected before it came
+    assert points == {"R4": 2, "B5": 0}  # a row of four reds gives points; with the blue 5 it moves the 3rd fish
 
 
 def test_a_pier_kept_anyway_has_the_turn_that_its_cards_say(keeper, game, reach):
