@@ -12,11 +12,9 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from calibration.profile import FOLDER_NAME, Profile
 from device.box import programs
 from device.box.network import Hotspot
 from scoring.errors import Phrase, TablescoreError
-from table.games import Games
 
 SYSFS = Path("/sys")
 LEAST_FREE_MB = 200
@@ -81,6 +79,10 @@ def versions(own: str) -> str:
 
 def data(home: Path) -> Phrase:
     """The data directory can be written and has room, and nothing in it is damaged."""
+    # These load the libraries, and `doctor` must start without them to say which one is broken.
+    from calibration.profile import FOLDER_NAME, Profile
+    from table.games import Games
+
     try:
         home.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=home).close()

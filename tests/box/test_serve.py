@@ -33,7 +33,7 @@ def serving(first=""):
             with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=120)) as link:
                 yield server, link
         finally:
-            server.terminate()
+            server.kill()
 
 
 def ask(link, path, body=None, **headers):

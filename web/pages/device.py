@@ -2,6 +2,8 @@
 
 import shutil
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import IO
@@ -133,11 +135,19 @@ def report() -> Response:
     return Response(box.report(findings), mimetype="text/plain", headers=attachment)
 
 
+@contextmanager
+def _scratch_file(home: Path) -> Iterator[Path]:
+    """A path beside the data, since the system's temporary folder may be in memory."""
+    home.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=home) as folder:
+        yield Path(folder, "backup.zip")
+
+
 def _make_backup(home: Path) -> IO[bytes]:
     """An open file with no name, so that nothing is left behind however the download ends."""
-    nameless = tempfile.TemporaryFile(dir=home)  # noqa: SIM115 - the response closes it
-    with tempfile.TemporaryDirectory(dir=home) as scratch:
-        backup.backup(home, made := Path(scratch, "backup.zip"))
+    with _scratch_file(home) as made:
+        backup.backup(home, made)
+        nameless = tempfile.TemporaryFile(dir=home)  # noqa: SIM115 - the response closes it
         with made.open("rb") as stream:
             shutil.copyfileobj(stream, nameless)
     nameless.seek(0)
@@ -155,8 +165,8 @@ def _restore_upload(home: Path) -> None:
     upload = request.files.get("backup")
     if not upload:
         raise BadInput("Choose a backup file first.")
-    with tempfile.TemporaryDirectory(dir=home) as scratch:
-        upload.save(saved := Path(scratch, "backup.zip"))
+    with _scratch_file(home) as saved:
+        upload.save(saved)
         backup.restore(home, saved, name=upload.filename)
 
 
