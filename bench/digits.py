@@ -11,18 +11,17 @@ from pathlib import Path
 
 import numpy as np
 
-from vision import models, photo, spread
-from vision.knowledge import Seen
+from vision import networks, photo
 from vision.lattice import Lattice
+from vision.pier import models, numbers
 
 
 def read_number(picture: np.ndarray, box: list[int] | None) -> int:
     left, top, right, bottom = box or (0, 0, picture.shape[1], picture.shape[0])
     lattice = Lattice.from_corners(np.array([(left, top), (right, top), (right, bottom), (left, bottom)]), (1, 1))
     centre = np.zeros((1, 2))
-    face = Seen.of(models.PIER, models.PIER.patches(picture, lattice, centre))
-    numbers, _ = spread.look_at_numbers(picture, lattice, centre, face)
-    return int(numbers.opinion.chances["number"][0, :9].argmax())
+    face = networks.see(models.PIER, models.PIER.patches(picture, lattice, centre))
+    return int(numbers.read(picture, lattice, centre, face).digits[0].argmax())
 
 
 def main() -> None:

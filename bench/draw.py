@@ -1,10 +1,10 @@
-"""Draws photos of editions that are kept out of training: `python -m bench.draw FOLDER [EDITIONS] [FIRST]`.
+"""Draws photos of editions that are kept out of training: `python -m bench.draw FOLDER`.
 
-Each edition gets a folder with a `truth.jsonl`, which `bench.reading` marks.
+Each edition gets a folder with a `truth.jsonl`, which `bench.reading` marks, and a `tables.jsonl`, for `bench.tables`.
 """
 
+import argparse
 import json
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from random import Random
@@ -12,53 +12,77 @@ from random import Random
 import numpy as np
 
 from bench.editions import FIRST_HELD_OUT_SEED, held_out_art
-from simulator import deals, photos, samples
-from simulator.art import Art
+from simulator import photos, samples
+from simulator.city import deals, tables
 from simulator.city.edition import CityEdition
-from simulator.pier.edition import PierEdition
-from vision import models, photo
+from simulator.layout import Layout
+from vision import photo
+from vision.subjects import subjects
 
-SIZE = (1280, 960)
+SIZE, TABLE_SIZE = (1280, 960), (2400, 1800)
 USES = ("lesson",) * 2 + ("plain",) * 5 + ("rough",) * 5 + ("covered", "refuse")
+_TABLE_CONDITIONS = photos.Conditions(20, 12, 0.3)
+Case = dict[str, object]
 
 
-def _incomplete(rng: Random, kind: str, edition: samples.Edition) -> np.ndarray:
+def _incomplete(rng: Random, subject: str, edition: samples.Edition) -> np.ndarray:
     """A drop with a cube missing, or a city or pier whose last column the frame cuts in half."""
-    if kind == "shake" and isinstance(edition, CityEdition):
+    if subject == "shake" and isinstance(edition, CityEdition):
         cubes = list("".join(deals.random_drop(rng)))
         cubes[rng.randrange(9)] = "."
         layout = edition.drop(rng, ["".join(cubes[n : n + 3]) for n in (0, 3, 6)])
         return samples.shoot(rng, layout, edition, photos.PLAIN, SIZE).photo.picture
-    layout = samples.random_layout(rng, kind, edition)
+    layout = edition.random_layout(rng, subject)
     shot = samples.shoot(rng, layout, edition, photos.PLAIN, SIZE).photo
     edge = shot.pixels(np.array(list(layout.centres.values())), layout.height)[:, 0].max()
     return shot.picture[:, : int(edge)]
 
 
-def _cases(seed: int, art: Art, folder: Path) -> Iterator[dict[str, object]]:
-    for kind in models.KINDS:
-        rng, edition = Random(f"{kind} {seed}"), PierEdition(seed, art) if kind == "pier" else CityEdition(seed, art)
-        for n, use in enumerate(USES):
-            name = f"{kind}-{n:02}.jpg"
-            if use == "refuse":
-                (folder / name).write_bytes(photo.encode(_incomplete(rng, kind, edition)))
-                yield {"photo": name, "kind": kind, "use": use}
-                continue
-            conditions = photos.ROUGH if use == "rough" else photos.PLAIN
-            layout = samples.random_layout(rng, kind, edition)
-            sample = samples.shoot(rng, layout, edition, conditions, SIZE, covered=use == "covered")
-            (folder / name).write_bytes(photo.encode(sample.photo.picture, rng.randint(75, 92)))
-            yield {"photo": name, "kind": kind, "use": use, "rows": sample.rows}
+def _flipped(layout: Layout) -> Case:
+    firsts = [layout.looks.get(place) for place in [(-1, 0), (-1, 2), (-1, 4), (0, -1), (2, -1), (4, -1)]]
+    return {"bonus_flipped": [look == "flipped" for look in firsts]} if all(firsts) else {}
+
+
+def _cases(rng: Random, subject: str, edition: samples.Edition, folder: Path) -> Iterator[Case]:
+    for n, use in enumerate(USES):
+        name = f"{subject}-{n:02}.jpg"
+        if use == "refuse":
+            (folder / name).write_bytes(photo.encode(_incomplete(rng, subject, edition)))
+            yield {"photo": name, "kind": subject, "use": use}
+            continue
+        conditions, layout = photos.ROUGH if use == "rough" else photos.PLAIN, edition.random_layout(rng, subject)
+        sample = samples.shoot(rng, layout, edition, conditions, SIZE, covered=use == "covered")
+        (folder / name).write_bytes(photo.encode(sample.photo.picture, rng.randint(75, 92)))
+        yield {"photo": name, "kind": subject, "use": use, "rows": sample.rows} | _flipped(layout)
+
+
+def _table(rng: Random, edition: CityEdition, folder: Path) -> Case:
+    boards, drop = [deals.random_city(rng) for _ in range(rng.randint(2, 4))], deals.random_drop(rng)
+    bonus = [deals.random_bonus(rng) for _ in boards]
+    shot = tables.photograph(rng, edition, boards, bonus, drop, _TABLE_CONDITIONS, TABLE_SIZE)
+    (folder / "table.jpg").write_bytes(photo.encode(shot.picture))
+    return {"photo": "table.jpg", "cities": boards, "shake": drop}
 
 
 def main() -> None:
-    count, first = (int(text) for text in (sys.argv[2:] + ["20", "0"][len(sys.argv) - 2 :]))
-    art = held_out_art()
-    for n in range(first, first + count):
-        folder = Path(sys.argv[1], f"edition-{n:03}")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--editions", type=int, default=20)
+    parser.add_argument("--first", type=int, default=0)
+    parser.add_argument(
+        "--simple", action="store_true", help="small pictures on flat colours, in place of detailed art"
+    )
+    parser.add_argument("--subjects", nargs="+", choices=subjects(), default=list(subjects()))
+    args, art = parser.parse_args(), held_out_art()
+    for n in range(args.first, args.first + args.editions):
+        folder, seed, cases = args.folder / f"edition-{n:03}", FIRST_HELD_OUT_SEED + n, list[Case]()
         folder.mkdir(parents=True, exist_ok=True)
-        lines = [json.dumps(case) + "\n" for case in _cases(FIRST_HELD_OUT_SEED + n, art, folder)]
-        (folder / "truth.jsonl").write_text("".join(lines))
+        for subject in args.subjects:
+            rng, edition = Random(f"{subject} {seed}"), samples.edition_for(subject, seed, art, not args.simple)
+            cases += _cases(rng, subject, edition, folder)
+            if subject == "city" and isinstance(edition, CityEdition):
+                (folder / "tables.jsonl").write_text(json.dumps(_table(rng, edition, folder)) + "\n")
+        (folder / "truth.jsonl").write_text("".join(json.dumps(case) + "\n" for case in cases))
 
 
 if __name__ == "__main__":

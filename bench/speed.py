@@ -5,38 +5,40 @@ import subprocess
 import sys
 import tempfile
 import time
-import tracemalloc
-from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from random import Random
-from typing import Any
 
 import cv2
-import numpy as np
 from PIL import Image
 
-from bench.editions import FIRST_HELD_OUT_SEED
+from bench.editions import FIRST_HELD_OUT_SEED, held_out_art
 from calibration.profile import Profile
 from scoring.errors import TablescoreError
-from scoring.pier.cards import STAND_IN_DECK
 from simulator import photos, samples
+from simulator.city import deals, tables
 from simulator.city.edition import CityEdition
-from simulator.pier.edition import PierEdition
-from vision import cards, locate, models, photo, spread, squares
-from vision.finder import Found
-from vision.knowledge import Knowledge
+from vision import photo
 from vision.reader import Reader
+from vision.subjects import subjects
 
-SIZE, PHOTOS = (1600, 1200), 12
+SIZE, TABLE_SIZE, PHOTOS = (1600, 1200), (2400, 1800), 8
+_art = cache(held_out_art)
 _PEAK = "import re; print(re.search(r'VmHWM:\\s*(\\d+)', open('/proc/self/status').read())[1])"
 
 
-def _sample(kind: str, n: int) -> samples.Sample:
-    rng, edition = Random(n), (PierEdition if kind == "pier" else CityEdition)(FIRST_HELD_OUT_SEED + n)
-    return samples.shoot(rng, samples.random_layout(rng, kind, edition), edition, photos.PLAIN, SIZE)
+def _sample(subject: str, edition: int, n: int = 0) -> samples.Sample:
+    rng, pieces = Random(f"{edition} {n}"), samples.edition_for(subject, FIRST_HELD_OUT_SEED + edition, _art(), True)
+    return samples.shoot(rng, pieces.random_layout(rng, subject), pieces, photos.PLAIN, SIZE)
+
+
+def _table(edition: int) -> bytes:
+    rng, pieces = Random(edition), CityEdition(FIRST_HELD_OUT_SEED + edition, _art(), detailed=True)
+    boards, bonus = [deals.random_city(rng) for _ in range(4)], [deals.random_bonus(rng) for _ in range(4)]
+    shot = tables.photograph(rng, pieces, boards, bonus, deals.random_drop(rng), photos.PLAIN, TABLE_SIZE)
+    return photo.encode(shot.picture)
 
 
 def _milliseconds(work: Callable[[], object], times: int = 3) -> float:
@@ -48,36 +50,21 @@ def _milliseconds(work: Callable[[], object], times: int = 3) -> float:
     return 1000 * statistics.median(spent)
 
 
-def _look_at_cards(picture: np.ndarray, found: Found) -> spread.Spread:
-    return spread.look(picture, found.lattice, spread.leads(picture, found), "top")
-
-
-def _stages(kind: str, jpeg: bytes, knowledge: Knowledge) -> dict[str, Callable[[], Any]]:
-    picture = photo.decode(jpeg)
-    if kind == "pier":
-        find: Callable[[], Any] = partial(locate.pier, picture)
-        look: Callable[[], Any] = partial(_look_at_cards, picture, find())
-        judge = partial(cards.read, look(), knowledge, STAND_IN_DECK)
-    else:
-        find = partial(locate.square_grid, picture, kind)
-        look = partial(squares.look, picture, kind, find(), None)
-        judge = partial(squares.read, look(), knowledge)
-    return {"decode": partial(photo.decode, jpeg), "find": find, "look": look, "judge": judge}
-
-
-def _by_stage(kind: str) -> None:
-    times, memory = defaultdict(list), defaultdict(list)
-    for n in range(PHOTOS):
-        with suppress(TablescoreError):
-            for name, stage in _stages(kind, photo.encode(_sample(kind, n).photo.picture), Knowledge(None)).items():
-                times[name].append(_milliseconds(stage))
-                tracemalloc.start()
-                stage()
-                memory[name].append(tracemalloc.get_traced_memory()[1] / 1e6)
-                tracemalloc.stop()
-    whole = statistics.median(map(sum, zip(*times.values(), strict=True)))
-    parts = ", ".join(f"{name} {statistics.median(times[name]):.0f} ms, {max(memory[name]):.0f} MB" for name in times)
-    print(f"{kind}: {whole:.0f} ms, {whole / statistics.median(times['decode']):.1f} decodes ({parts})")
+def _warm(kind: str) -> None:
+    """Decoding and reading, untaught and after two lessons, beside decoding alone."""
+    times = []
+    for edition in range(PHOTOS):
+        jpeg = _table(edition) if kind == "table" else photo.encode(_sample(kind, edition).photo.picture)
+        subject, picture = "city" if kind == "table" else kind, photo.decode(jpeg)
+        with tempfile.TemporaryDirectory() as name, suppress(TablescoreError):
+            taught = Reader(Profile(Path(name)))
+            for lesson in (_sample(subject, edition, n) for n in (1, 2)):
+                taught.teach(lesson.photo.picture, subject, {"rows": lesson.rows})
+            readings = [_milliseconds(partial(reader.read_as, picture, kind)) for reader in (Reader(), taught)]
+            times.append((_milliseconds(partial(photo.decode, jpeg)), *readings))
+    decode, *readings = (statistics.median(column) for column in zip(*times, strict=True))
+    told = " and ".join(f"{decode + ms:.0f} ms ({1 + ms / decode:.1f} decodes)" for ms in readings)
+    print(f"{kind}: decoded in {decode:.0f} ms; in all, untaught and taught, {told}")
 
 
 def _command(*arguments: str) -> str:
@@ -107,21 +94,24 @@ def _large(folder: Path) -> None:
 
 
 def _lessons(folder: Path) -> None:
-    sample, reader, taught = _sample("city", 0), Reader(Profile(folder)), 0
-    teach = partial(reader.teach, sample.photo.picture, "city", {"rows": sample.rows})
-    for lessons in (2, 200):
-        teaching, taught = _milliseconds(teach, lessons - taught), lessons
-        reading = _milliseconds(partial(reader.read, sample.photo.picture, "city"), 15)
-        print(f"city after {lessons} lessons: teaching {teaching:.0f} ms, reading {reading:.0f} ms")
+    sample, reader = _sample("city", 0), Reader(Profile(folder))
+    for count in range(1, 41):
+        picture = sample.photo.picture[count:]  # the same picture would replace its own lesson
+        teaching = _milliseconds(partial(reader.teach, picture, "city", {"rows": sample.rows}), 1)
+        if count in (2, 40):
+            reading = _milliseconds(partial(reader.read, picture, "city"), 5)
+            print(f"city after {count} lessons: teaching {teaching:.0f} ms, reading {reading:.0f} ms")
 
 
 def main() -> None:
     cv2.setNumThreads(1)
-    for kind in models.KINDS:
-        _by_stage(kind)
+    for kind in (*subjects(), "table"):
+        _warm(kind)
     with tempfile.TemporaryDirectory() as name:
         _large(Path(name))
         _lessons(Path(name))
+        Path(name, "table.jpg").write_bytes(_table(0))
+        print(f"a table, from start to answer: {_command('read', 'table', str(Path(name, 'table.jpg')))}")
         Path(name, "q").write_text('{"rows": ["R1 R2 R3", "B4 . R5"], "card": "R4", "deck": ["R1", "B3"]}')
         for command in ("score", "hint"):
             print(f"{command}, from start to answer: {_command(command, str(Path(name, 'q')))}")

@@ -88,7 +88,7 @@ def _records(rng: Random, sample: Sample, picture: np.ndarray) -> dict[str, Reco
             continue
         prints = [(*on_grid(centre), tall / unit) for centre, tall in layout.digits[place]]
         shown = [digit.isdigit() and _under_pawn(sample, place, *one) < _LOST for one in layout.digits[place]]
-        for k in np.flatnonzero(shown):
+        for k in np.flatnonzero(shown).tolist():
             spots[n, k] = np.array(prints[k]) - (*centres[n], 0)
         k = rng.randrange(len(prints))
         if digit or rng.random() < 0.4:
