@@ -8,19 +8,24 @@ from flask import url_for
 
 from scoring.errors import BadInput, Phrase, TablescoreError
 from scoring.fields import Json
-from vision.reader import Marked
+from table import teaching
+from vision.subjects import Marked
 from web import forms
 from web.services import services
 from web.sightings import Sighting
 
 
-def learn(sighting: Sighting, purpose: str, bonus: Json | None = None) -> int | None:
-    """The lesson's id, if there was anything to learn. See `table.teaching.learn` for `purpose`."""
+def learn(sighting: Sighting, purpose: teaching.Purpose, bonus: Json | None = None) -> int | None:
+    """The lesson's id, if there was anything to learn. Raises LessonRefused, or why the photo cannot be read again."""
     marked = Marked(np.array(sighting.marked[0]), sighting.marked[1]) if sighting.marked else None
+    read, looked_at = sighting.pages.rows(sighting.read), sighting.answered | sighting.changed
+    checked = teaching.Checked(sighting.subject, read, sighting.answered, sighting.rows, looked_at, bonus)
 
     def teach() -> int | None:
-        picture = services().album.picture(sighting.photo)
-        return services().reader.teach(picture, sighting.subject, {"rows": sighting.rows}, sighting.north, marked)
+        picture, reader = services().album.picture(sighting.photo), services().reader
+        return teaching.learn(
+            reader, picture, checked, purpose, north=sighting.north, marked=marked, at=sighting.centre
+        )
 
     return services().worker.run(teach)
 
@@ -33,7 +38,7 @@ def forget(sighting: Sighting) -> Sighting:
     return replace(sighting, lesson=None)
 
 
-def learn_and_tell(slot: str, back: str, sighting: Sighting, purpose: str) -> Sighting:
+def learn_and_tell(slot: str, back: str, sighting: Sighting, purpose: teaching.Purpose) -> Sighting:
     """A lesson that fails is only reported: the player's corrections stand."""
     if sighting.invented or not sighting.lattice:
         return sighting

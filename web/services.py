@@ -9,6 +9,7 @@ from flask import current_app
 from calibration.profile import FOLDER_NAME, Profile
 from table.album import Album
 from table.games import Games
+from table.keeper import Keeper
 from table.phones import Phones
 from table.worker import Worker
 from vision.reader import Reader
@@ -23,6 +24,7 @@ class Services:
 
     home: Path
     games: Games
+    keeper: Keeper
     profile: Profile
     album: Album
     phones: Phones
@@ -35,8 +37,8 @@ class Services:
     @classmethod
     def at(cls, home: Path) -> "Services":
         """The services of one data directory, with no camera."""
-        profile = Profile(home / FOLDER_NAME)
-        return cls(home, Games(home), profile, Album(home / "photos"), Phones(home), Reader(profile))
+        games, profile = Games(home), Profile(home / FOLDER_NAME)
+        return cls(home, games, Keeper(games), profile, Album(home / "photos"), Phones(home), Reader(profile))
 
 
 def services() -> Services:

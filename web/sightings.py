@@ -33,7 +33,7 @@ class Sighting:
     read: dict[Place, str] = field(default_factory=dict)
     lattice: list[list[float]] = field(default_factory=list)
     north: str = NORTHS[0]
-    centre: tuple[float, float] | None = None  # in shares of the picture, if that shows several things
+    centre: tuple[float, float] | None = None  # in shares of the picture
     marked: tuple[list[list[float]], tuple[int, int]] | None = None  # the corners and shape that a player gave
     unreadable: bool = False  # it was found, but could not be read
     nearby: tuple[str, ...] = ()  # pieces that lie beside it
@@ -61,7 +61,7 @@ class Sighting:
             read=tokens,
             lattice=reading.lattice.matrix.tolist(),
             north=reading.north,
-            nearby=tuple(str(piece.token) for piece in getattr(reading, "nearby", ())),
+            nearby=tuple(str(piece.token) for piece in reading.nearby),
             goals=tuple(goal and str(goal) for goal in reading.goals),
             flipped=tuple(None if face is None else bool(face) for face in reading.flipped),
         )

@@ -9,10 +9,10 @@ from flask import request
 
 from scoring.errors import BadInput, Phrase, TablescoreError
 from table.album import Snapshot
-from vision import photo
-from vision.errors import Unreadable
-from vision.reader import Marked
-from vision.reading import Reading
+from vision import photo, whole_table
+from vision.errors import CutOff, Unreadable
+from vision.reading import Reading, Table, Thing
+from vision.subjects import Marked
 from web import forms, protocol
 from web.services import services
 from web.sightings import Sighting
@@ -38,39 +38,61 @@ class Received:
 
 
 def receive(subjects: Sequence[str] | None = None, north: str | None = None, whole_set: bool = False) -> Received:
-    """Reads the request's photo, looking for these subjects or for any. There is at least one sighting.
+    """Reads the request's photo, looking for these subjects or for any. At least one sighting is readable.
 
-    In place of a file, the form may name an `example` to draw, a subject to tap in `by_hand`, or a photo of the
-    album with its `corner`s. Raises NothingRead, BadPhoto or Busy.
+    With `whole_set`, it is a photo of every piece of the one subject. In place of a file, the form may name an
+    `example` to draw, a subject to tap in `by_hand`, or a photo of the album with its `corner`s.
+    Raises NothingRead, BadPhoto or Busy.
     """
     wanted = list(subjects or protocol.subjects())
     if "by_hand" in request.args:
         return Received("", [Sighting.blank(forms.choice("by_hand", wanted))], [None])
-    return services().worker.run(_receive, wanted, north)
+    return services().worker.run(_receive, wanted, north, whole_set)
 
 
-def _receive(subjects: list[str], north: str | None) -> Received:
+def _receive(subjects: list[str], north: str | None, whole_set: bool) -> Received:
     if "corner" in request.form:
         return _read_marked(forms.choice("subject", subjects), north)
+    picture, reader, album = _picture(subjects), services().reader, services().album
+    try:
+        if whole_set:
+            reading = reader.read_set(picture, subjects[0])
+            things = [Thing(reading.subject, (0.5, 0.5), reading.corners, reading)]
+        else:
+            things = _meant(reader.read_table(picture, north, subjects))
+    except Unreadable as error:
+        raise NothingRead(album.add(picture, Snapshot()), error.phrase, subjects) from error
+    name = album.add(picture, Snapshot.of(next(thing.reading for thing in things if thing.reading)))
+    for problem in {thing.error for thing in things if thing.error}:
+        forms.tell(problem)
+    return Received(name, [_sighting(thing, name) for thing in things], [thing.reading for thing in things])
+
+
+def _picture(subjects: list[str]) -> np.ndarray:
     if "example" in request.form:
         from simulator.samples import example_picture  # only here, so that an ordinary server never loads it
 
-        picture = example_picture(forms.choice("example", subjects), Random())
-        found = _read_all(picture, subjects, north)
-        return replace(found, sightings=[replace(sighting, invented=True) for sighting in found.sightings])
+        return example_picture(forms.choice("example", subjects), Random())
     sent = [file for file in request.files.getlist("file") if file.filename]
     if not sent:
         raise BadInput("Choose a photo first.")
-    return _read_all(photo.decode(sent[0].read()), subjects, north)
+    return photo.decode(sent[0].read())
 
 
-def _read_all(picture: np.ndarray, subjects: list[str], north: str | None) -> Received:
-    try:
-        reading = services().reader.read(picture, None, north)
-    except Unreadable as error:
-        raise NothingRead(services().album.add(picture, Snapshot()), error.phrase, subjects) from error
-    name = services().album.add(picture, Snapshot.of(reading))
-    return Received(name, [Sighting.of(reading, name)], [reading])
+def _meant(table: Table) -> list[Thing]:
+    """Beside one whole board, a board that the frame cuts off is only a neighbour's. Raises Unreadable."""
+    if not any(thing.reading for thing in table.things):
+        whole_table.main_reading(table)  # raises the reason
+    if whole_table.is_crowded(table):
+        return table.things
+    return [thing for thing in table.things if not isinstance(thing.problem, CutOff)]
+
+
+def _sighting(thing: Thing, name: str) -> Sighting:
+    if not thing.reading:
+        return Sighting(thing.subject, photo=name, unreadable=True)
+    x, y = thing.centre
+    return replace(Sighting.of(thing.reading, name), centre=(float(x), float(y)), invented="example" in request.form)
 
 
 def _read_marked(subject: str, north: str | None) -> Received:

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 import pytest
 from werkzeug.serving import make_server
 
+from tests.pages.scripted import Script
 from tests.pages.thumb import HEIGHT, WIDTH, Thumb
 from tests.phrases import ROOT
 from web.app import create_app
@@ -23,6 +24,12 @@ def services(home):
 @pytest.fixture
 def client(services):
     return create_app(services).test_client()
+
+
+@pytest.fixture
+def script(services):
+    """From now on, the test says what each photo shows."""
+    return Script(services.reader)
 
 
 @pytest.fixture(scope="session")

@@ -60,8 +60,11 @@ def _seats() -> list[Seat]:
 def take(found: list[Sighting]) -> str:
     """A drop on its own has no score, so it leads to a hint."""
     boards, here = [sighting for sighting in found if sighting.subject == "city"], url_for("city_score.show")
-    if not boards:
+    if all(board.unreadable for board in boards):
         return hint.take(found)
+    # More boards than a table can have: those that could not be read are neighbours'.
+    if len(boards) > len(scored_table.SLOTS):
+        boards = [board for board in boards if not board.unreadable]
     if forms.last("add"):
         scored_table.add(boards)
     elif forms.last("retake"):

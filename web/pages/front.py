@@ -44,9 +44,9 @@ def fits() -> Response:
 
 
 def _photographed() -> tuple[protocol.GamePages, list[Sighting]]:
-    """The game of the first thing in the photo, and everything of that game."""
+    """The game of the first thing that was read, and everything of that game."""
     found = [replace(sighting, learns=True) for sighting in uploads.receive().sightings]
-    game = found[0].pages.game
+    game = next(sighting.pages.game for sighting in found if not sighting.unreadable)
     return protocol.games()[game], [sighting for sighting in found if sighting.pages.game == game]
 
 

@@ -20,7 +20,7 @@ def show() -> str:
     lessons, page = services().profile.lessons.all()[::-1], forms.number("page", 0, 10**6) or 0
     listed = []
     for lesson in lessons[page * LESSONS_A_PAGE :][:LESSONS_A_PAGE]:
-        board = Sighting(lesson.kind, tokens_of(lesson.kind, lesson.rows)).board()
+        board = Sighting(lesson.subject, tokens_of(lesson.subject, lesson.rows)).board()
         board.edge = {}
         listed.append((lesson, board))
     return render_template(
@@ -28,7 +28,7 @@ def show() -> str:
         listed=listed,
         page=page,
         more=len(lessons) > (page + 1) * LESSONS_A_PAGE,
-        counts={name: sum(lesson.kind == name for lesson in lessons) for name in protocol.subjects()},
+        counts={name: sum(lesson.subject == name for lesson in lessons) for name in protocol.subjects()},
     )
 
 
