@@ -128,9 +128,10 @@ def test_progress_shows_only_on_a_terminal(run, tmp_path, monkeypatch):
 
 
 def test_two_teach_commands_at_once_both_count_and_one_can_be_forgotten(run, tmp_path):
-    (tmp_path / "a.jpg").write_bytes(examples.jpeg("shake"))
+    for seed in range(2):
+        (tmp_path / f"{seed}.jpg").write_bytes(examples.jpeg("shake", seed=seed))
     (tmp_path / "truth").write_text("\n".join(DROP))
-    both = [process("teach", "shake", tmp_path / "a.jpg", "--truth", tmp_path / "truth") for _ in range(2)]
+    both = [process("teach", "shake", tmp_path / f"{n}.jpg", "--truth", tmp_path / "truth") for n in range(2)]
     assert sorted(one.communicate()[0] for one in both) == ["Stored as lesson 1.\n", "Stored as lesson 2.\n"]
     assert run("forget", 1).status == 0
     assert [lesson["id"] for lesson in run("lessons", "--json").answers] == [2]
