@@ -1,121 +1,184 @@
-"""The one thread that owns the camera, and keeps it and the watch loop going whatever happens."""
+"""The one thread that owns the camera and the panel, and keeps the watch loop going whatever happens."""
 
 import logging
+import queue
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 
-from calibration.plan import WHOLE, Plan
-from device.camera import FRAMES_PER_SECOND, Camera, CameraError
-from device.panel import Light, Panel
-from device.pins import PinError
+from calibration.plan import WHOLE
+from device import pins
+from device.camera import FRAMES_PER_SECOND, Camera, CameraError, stopped
+from device.panel import Light, Panel, Press
 from device.watcher import Watcher
-from scoring.errors import IllegalMove, Phrase, TablescoreError
-from table.games import Games
+from scoring.errors import Phrase, TablescoreError
 
-RETRY_SECONDS = 3.0
-HUNG_SECONDS = 15
+FIRST_RETRY_SECONDS, LONGEST_RETRY_SECONDS = 3.0, 20.0
+HUNG_SECONDS = 30  # longer than metering, and than the wait between retries
+_STUCK_SECONDS = 90  # after which only a restart of the service will help
 _DONE_SECONDS = 1.0
-_RELIGHT = 1.7  # how far the brightness may drift from what the camera was locked at
+_RELIGHT = 1.7  # the factor by which the brightness may drift before the camera is metered again
+_RELIGHT_STILL_SECONDS = 2  # so that it is not metered on somebody's sleeve
+_REFOCUS_SECONDS = 15
 _log = logging.getLogger(__name__)
 
 
 class Station:
-    """Use it in a `with` block. `plan` gives the calibration, or None until there is one."""
+    """Use it in a `with` block. Its methods are safe from any thread: they queue work for the station's own.
 
-    def __init__(
-        self,
-        camera: Camera,
-        watcher: Watcher,
-        games: Games,
-        plan: Callable[[], Plan | None],
-        button: int | None = None,
-        led: int | None = None,
-    ) -> None:
-        self.watcher, self._camera, self._games, self._plan = watcher, camera, games, plan
+    `switch_off` is called on a very long press of the button. `frame` is the latest picture.
+    """
+
+    def __init__(self, watcher: Watcher, switch_off: Callable[[], None] | None = None) -> None:
+        self.watcher, self._switch_off = watcher, switch_off
         self.frame: np.ndarray | None = None
-        self.ticked_at = time.monotonic()
+        self.has_camera = False
+        self._camera: Camera | None = None
+        self._panel = Panel()
+        self._open = self._stopping = self._switching_off = False
+        self._metered_at: float | None = None  # the brightness that the camera was locked at
         self._problem: Phrase | None = None
         self._pin_problem: Phrase | None = None
-        self._done_at = self._metered = 0.0
-        self._stopping = threading.Event()
+        self._ticked_at = self._due_at = time.monotonic()
+        self._done_at, self._retry_seconds = 0.0, FIRST_RETRY_SECONDS
+        self._requests: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
+        self._awaiting_focus: list[threading.Event] = []
         self._thread = threading.Thread(target=self._run, name="camera", daemon=True)
-        try:
-            self._panel = Panel(button, led, watcher.read_again, self._undo)
-        except PinError as error:
-            _log.warning("%s", error)
-            self._panel, self._pin_problem = Panel(None, None, watcher.read_again, self._undo), error.phrase
-        watcher.on_reading = lambda: self._panel.show(Light.READING)
+        watcher.on_reading = lambda: self._show(Light.READING)
 
     def __enter__(self) -> "Station":
         self._thread.start()
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._stopping.set()
+        self._requests.put(self._stop)
         self._thread.join(HUNG_SECONDS)
-        self._panel.close()
 
     @property
     def problem(self) -> Phrase | None:
-        if time.monotonic() - self.ticked_at > HUNG_SECONDS:
-            return Phrase("The camera has stopped sending pictures. Check its cable.")
-        return self._problem or self.watcher.trouble or self._pin_problem
+        """What is wrong with the camera, its view or the pins."""
+        if time.monotonic() - self._ticked_at > HUNG_SECONDS:
+            return stopped().phrase
+        return self._problem or self.watcher.status.trouble or self._pin_problem
 
-    def _undo(self) -> None:
+    @property
+    def alive(self) -> bool:
+        """False once the thread is stuck for good."""
+        return time.monotonic() - self._ticked_at < _STUCK_SECONDS
+
+    def use(self, camera: Camera | None, button: int | None = None, led: int | None = None) -> None:
+        """Lets go of the camera and the pins, and takes these instead. Any trouble shows in `problem`."""
+        self.has_camera = camera is not None
+        self._requests.put(partial(self._use, camera, button, led))
+
+    def refocus(self, wait: bool = False) -> None:
+        """Meters and focuses again, then reads the table afresh. With `wait`, returns once `frame` shows the result."""
+        done = threading.Event()
+        self._requests.put(partial(self._refocus, done))
+        if wait:
+            done.wait(_REFOCUS_SECONDS)
+
+    def _pressed(self, press: Press) -> None:
+        if press is Press.SHORT:
+            self.refocus()
+        elif press is Press.LONG:
+            self.watcher.undo()
+        elif self._switch_off:  # not queued, as it must work even while the camera hangs
+            self._switching_off = True
+            try:
+                self._switch_off()
+            except TablescoreError as error:
+                self._switching_off, self._pin_problem = False, error.phrase
+            self._show(Light.CHECK_PHONE)
+
+    # The rest runs on the station's thread.
+
+    def _stop(self) -> None:
+        self._stopping = True
+
+    def _use(self, camera: Camera | None, button: int | None, led: int | None) -> None:
+        self._close_camera()
+        self._panel.close()
+        self._camera, self._problem, self._pin_problem, self.frame = camera, None, None, None
+        self._due_at, self._retry_seconds = time.monotonic(), FIRST_RETRY_SECONDS
         try:
-            with suppress(IllegalMove):
-                if game := self.watcher.game:
-                    self._games.act(game.id, {"type": "undo"})
-                    self._done_at = time.monotonic()
-        except TablescoreError as error:
-            self._report(error.phrase)
+            self._panel = pins.claim(button, led)
+        except pins.PinError as error:
+            _log.warning("%s", error)
+            self._panel, self._pin_problem = Panel(), error.phrase
+        self._panel.when_pressed = self._pressed
 
-    def _report(self, problem: Phrase) -> None:
-        if problem != self._problem:
-            _log.warning("%s", problem)
-        self._problem = problem
-        self._panel.show(Light.CHECK_PHONE)
+    def _refocus(self, done: threading.Event) -> None:
+        self._metered_at, self._due_at = None, time.monotonic()
+        self._awaiting_focus.append(done)
+        self.watcher.read_again()
+
+    def _close_camera(self) -> None:
+        if self._camera:
+            self._camera.close()
+        self._open, self._metered_at = False, None
+
+    def _show(self, light: Light) -> None:
+        self._panel.show(Light.SWITCHING_OFF if self._switching_off else light)
 
     def _run(self) -> None:
-        while not self._stopping.is_set():
+        while not self._stopping:
+            with suppress(queue.Empty):
+                self._requests.get(timeout=max(self._due_at - time.monotonic(), 0))()
+                continue
+            self._ticked_at = time.monotonic()
             try:
-                self._camera.open()
-                self._meter()
-                while not self._stopping.is_set():
-                    self._tick()
-                    self._stopping.wait(self.ticked_at + 1 / FRAMES_PER_SECOND - time.monotonic())
+                self._tick()
             except TablescoreError as error:
-                self.frame = None if isinstance(error, CameraError) else self.frame
-                self._report(error.phrase)
+                self._failed(error.phrase, error)
             except Exception as error:  # uploads and games go on without the camera, so the thread must too
-                _log.exception("The watch loop failed")
-                self._report(Phrase("Watching failed ({cause}). Trying again.", cause=repr(error)))
-            finally:
-                self._camera.close()
-            self.ticked_at = time.monotonic()
-            self._stopping.wait(RETRY_SECONDS)
+                self._failed(Phrase("Watching failed ({cause}). Trying again.", cause=repr(error)), error)
+            while self._awaiting_focus:
+                self._awaiting_focus.pop().set()
+        self._close_camera()
+        self._panel.close()
 
-    def _meter(self) -> None:
-        self._camera.meter()
-        self._metered = 0
+    def _failed(self, problem: Phrase, error: Exception) -> None:
+        """Logs a problem once, however long it lasts, and tries again less and less often."""
+        if problem != self._problem:
+            _log.warning("%s", problem, exc_info=None if isinstance(error, TablescoreError) else error)
+        if isinstance(error, CameraError):
+            self.frame = None
+        self._problem = problem
+        self._close_camera()
+        self._show(Light.CHECK_PHONE)
+        self._ticked_at = time.monotonic()
+        self._due_at = self._ticked_at + self._retry_seconds
+        self._retry_seconds = min(2 * self._retry_seconds, LONGEST_RETRY_SECONDS)
 
     def _tick(self) -> None:
-        now = self.ticked_at = time.monotonic()
-        self.frame = self._camera.capture()
-        if self.watcher.see(self.frame, self._plan(), now):
-            self._done_at = time.monotonic()
-        self._problem, stillness = None, self.watcher.stillness
-        self._metered = self._metered or stillness.brightness + 1
-        if (
-            not 1 / _RELIGHT < (stillness.brightness + 1) / self._metered < _RELIGHT
-            and now - stillness.changed_at(WHOLE) > 2
-        ):
-            self._meter()
-        if self.watcher.question or self.watcher.trouble:
-            self._panel.show(Light.CHECK_PHONE)
+        self._due_at = self._ticked_at + (1 / FRAMES_PER_SECOND if self._camera else LONGEST_RETRY_SECONDS)
+        if self._camera:
+            self._watch(self._camera)
+        self._problem, self._retry_seconds = None, FIRST_RETRY_SECONDS
+        status = self.watcher.status
+        if status.asking or status.trouble:
+            self._show(Light.CHECK_PHONE)
         else:
-            self._panel.show(Light.DONE if time.monotonic() - self._done_at < _DONE_SECONDS else Light.READY)
+            self._show(Light.DONE if time.monotonic() - self._done_at < _DONE_SECONDS else Light.READY)
+
+    def _watch(self, camera: Camera) -> None:
+        if not self._open:
+            camera.open()
+            self._open = True
+        if self._metered_at is None:
+            self._show(Light.READING)
+            camera.meter()
+        self.frame, now = camera.capture(), time.monotonic()
+        if self.watcher.see(self.frame, now):
+            self._done_at = time.monotonic()
+        stillness = self.watcher.stillness
+        brightness = stillness.brightness + 1  # never zero, even in the dark
+        self._metered_at = self._metered_at or brightness
+        drifted = not 1 / _RELIGHT < brightness / self._metered_at < _RELIGHT
+        if drifted and now - stillness.changed_at(WHOLE) > _RELIGHT_STILL_SECONDS:
+            self._metered_at = None

@@ -1,186 +1,257 @@
-"""Turns frames into moves: the watch loop, without its thread or its camera."""
+"""Turns frames into games: the watch loop, without its thread or its camera."""
 
-from collections.abc import Callable
+import math
+import queue
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 
 import numpy as np
 
-from calibration.plan import Area, Plan
-from device.follow_city import CityFollower
-from device.follow_pier import PierFollower
-from device.following import Doubt, Follower
-from device.regions import Key, Regions
-from device.stillness import Stillness
+from calibration.plan import WHOLE, Area, starts_games
+from calibration.profile import Profile
+from device.following import LaidOut
+from device.recorder import Recorder
+from device.report import Report
+from device.stillness import Changes, Stillness
+from device.view import Sighting, View
+from scoring import questions
 from scoring.errors import Phrase
-from table.album import Album, Snapshot
-from table.city_game import CityGame
-from table.errors import NoSuchGame, Stale
-from table.games import Game, Games, State
+from scoring.fields import Json
+from scoring.games import parts_in
+from table.album import Album
+from table.errors import DamagedGame, NoSuchGame
+from table.keeper import Keeper
+from table.log import Game
+from table.protocol import part_for
+from table.tracking import Doubt
+from table.worker import Worker
 from vision.reader import Reader
-from vision.reading import Reading
 
-SECOND_LOOK_SECONDS = 0.8
-ASK_AFTER_SECONDS = 2.0
-WATCH_AFTER_END_SECONDS = 30  # for the last inspector, or a change of mind
-_MOST_STEPS = 12
+WATCH_AFTER_END_SECONDS = 30  # for the last inspector, or a tile that is set right
+WATCH_AFTER_GUESSED_END_SECONDS = 600  # where the round was a guess, and more rounds may follow
+UNDO_AFTER_END_SECONDS = 120
+_POLL_SECONDS = 2.0  # between looks at the store, while the table is still
+_RESTLESS_SECONDS = 3.0  # after which the table is searched although some of it is still moving
+_AN_EVENING = timedelta(hours=4)
 
 
 @dataclass(frozen=True)
-class Question:
-    """`photo` names a picture in the album, if the region could be read at all."""
+class Status:
+    """What the pages may know: the id of the game being followed, and what is watched, doubtful or wrong."""
 
-    game: int
-    key: Key
-    text: Phrase
-    photo: str | None
+    game: int | None = None
+    areas: tuple[Area, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
+    trouble: Phrase | None = None
 
-
-@dataclass
-class _Followed:
-    game: Game
-    plan: Plan
-    regions: Regions
-    follower: Follower
-    last_seen: dict[Key, Reading]
-    moved_at: float
-    doubt: Doubt | None = None
-    doubt_since: float = 0
-    looked_twice: bool = False
-    dismissed: Doubt | None = None
-
-
-def _follower(state: State) -> Follower:
-    return CityFollower() if isinstance(state, CityGame) else PierFollower()
-
-
-def _shown(state: State, key: Key) -> object:
-    """What a game holds of one region."""
-    if isinstance(state, CityGame):
-        return state.cities[key].rows if isinstance(key, int) else state.drop
-    return state.pier
+    @property
+    def asking(self) -> bool:
+        """Whether a question is on the phones."""
+        return any(doubt.matters and doubt.lasted for doubt in self.doubts)
 
 
 class Watcher:
-    """Call `see` from one thread. `question`, `dismiss` and `read_again` are safe from any."""
+    """Call `see` and `close` from one thread. `status`, `read_again`, `undo` and `report` are safe from any.
 
-    def __init__(self, games: Games, reader: Reader, album: Album, demo: bool = False) -> None:
-        self._games, self._reader, self._album, self._demo = games, reader, album, demo
-        self._followed: _Followed | None = None
-        self._dismissals: list[Key] = []
-        self._read_again = False
-        self.stillness = Stillness()
-        self.question: Question | None = None
+    `given` is set-up JSON that outranks the picture. The `demo` has games of its own, and ignores the owner's plan.
+    A watcher of a recording has no `profile` plan either: it is not `live`.
+    """
+
+    def __init__(
+        self,
+        keeper: Keeper,
+        reader: Reader,
+        profile: Profile,
+        album: Album,
+        worker: Worker,
+        demo: bool = False,
+        live: bool = True,
+        given: Json | None = None,
+    ) -> None:
+        self._keeper, self._games, self._reader, self._profile, self._album = (
+            keeper,
+            keeper.games,
+            reader,
+            profile,
+            album,
+        )
+        self._demo, self._owners_camera, self._given = demo, live and not demo, given or {}
         self.on_reading: Callable[[], None] = lambda: None
+        self.status = Status()
+        self.recorder: Recorder | None = None
+        self._view = View(reader, worker, lambda: self.on_reading())
+        self._requests: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
+        self._report, self._changes = Report(), Changes()
+        self._polled_at = self._recorded_at = -math.inf
+        self._unsearched_since: float | None = None
+        self._watch_after_end = WATCH_AFTER_END_SECONDS
+        self._on_the_table = False  # whether the game has been seen since the table was last bare
 
     @property
-    def game(self) -> Game | None:
-        return followed.game if (followed := self._followed) else None
-
-    @property
-    def areas(self) -> dict[Key, Area]:
-        return (
-            {key: region.area for key, region in list(followed.regions.by_key.items())}
-            if (followed := self._followed)
-            else {}
-        )
-
-    @property
-    def trouble(self) -> Phrase | None:
-        regions = list(followed.regions.by_key.values()) if (followed := self._followed) else []
-        return next((region.trouble for region in regions if region.trouble), None)
-
-    @property
-    def in_doubt(self) -> bool:
-        """Whether a question is on the phones, or on its way."""
-        return bool(
-            (followed := self._followed) and followed.doubt and followed.doubt != followed.dismissed or self.question
-        )
-
-    def dismiss(self) -> None:
-        """The players have answered the question, or want the game left as it is."""
-        question, self.question = self.question, None
-        if question:
-            self._dismissals.append(question.key)
+    def stillness(self) -> Stillness:
+        return self._view.stillness
 
     def read_again(self) -> None:
         """Reads the whole table afresh, forgetting what the players have overruled."""
-        self._read_again = True
+        self._requests.put(self._start_afresh)
 
-    def see(self, frame: np.ndarray, plan: Plan | None, now: float) -> bool:
-        """Returns whether anything was recorded. `now` is in seconds."""
-        self.stillness.see(frame, now)
-        game, followed = self._games.watched(self._demo), self._followed
-        if not game or not plan:
-            self._followed = self.question = None
-            return False
-        if not followed or (followed.game.id, followed.game.started, followed.plan) != (game.id, game.started, plan):
-            regions = Regions(plan, game.setup, self._reader, lambda: self.on_reading())
-            moved_at = -np.inf if game.state.finished else now
-            followed = self._followed = _Followed(game, plan, regions, _follower(game.state), {}, moved_at)
-            self.question = None
-        news = self._heed_players(followed, game, now)
-        if game.state.finished and now - followed.moved_at > WATCH_AFTER_END_SECONDS:
-            return False
-        wants_drop = isinstance(game.state, CityGame) and not game.state.drop and not game.state.over
-        news |= followed.regions.update(frame, self.stillness, now, wants_drop)
-        followed.last_seen |= {key: reading for key, reading in followed.regions.readings.items() if reading}
-        recorded = news and self._record(followed, now)
-        self._ask(followed, now)
+    def undo(self) -> None:
+        """Takes back the last move of the game on the table, unless that ended a while ago."""
+        self._requests.put(self._undo)
+
+    def report(self) -> bytes:
+        """A zip of the last minutes' settled pictures, which `tablescore follow` replays."""
+        game = None
+        with suppress(NoSuchGame, DamagedGame):
+            game = self._games.export(self.status.game) if self.status.game else None
+        return self._report.zipped(game)
+
+    def see(self, frame: np.ndarray, now: float) -> bool:
+        """Takes the next frame, at a time in seconds. Returns whether anything was recorded."""
+        view = self._view
+        view.see(frame, now)
+        while not self._requests.empty():
+            self._requests.get()()
+        news = now - self._polled_at >= _POLL_SECONDS and self._poll()
+        if self.recorder and not self._ended(self._watch_after_end):
+            news |= self.recorder.follower.look(view)
+        if self._search_is_due():
+            news |= self._search()
+        if view.read_at == now:
+            self._report.add(frame)
+        recorded = news and self._record()
+        recorder = self.recorder
+        self.status = (
+            Status(recorder.game.id, tuple(recorder.follower.areas), tuple(recorder.doubts), view.trouble)
+            if recorder
+            else Status()
+        )
         return recorded
 
-    def _heed_players(self, followed: _Followed, game: Game, now: float) -> bool:
-        """What is done on a phone outranks what the camera last saw. Returns whether anything was."""
-        before, followed.game, news = followed.game, game, game.version != followed.game.version
-        keys = [key for key in followed.last_seen if _shown(before.state, key) != _shown(game.state, key)]
-        if (
-            not game.state.finished
-            and isinstance(game.state, CityGame)
-            and not game.state.drop
-            and len(game.events) > len(before.events)
-        ):
-            keys = [key for key in keys if key != "shake"]  # the round closed; nobody spoke about the cubes
-        while self._dismissals:
-            keys.append(self._dismissals.pop())
-            followed.dismissed, news = followed.doubt, True
-        for key in followed.last_seen.keys() & keys:
-            followed.follower.overruled(game.state, key, followed.last_seen[key])
-        if self._read_again:
-            self._read_again, followed.follower, followed.dismissed, news = False, _follower(game.state), None, True
-            followed.regions.forget()
-        if news:
-            followed.moved_at = now
-        return news
+    def close(self, last_frame: np.ndarray) -> bool:
+        """Ends a recording, whose last picture counts as settled. Returns whether anything was recorded."""
+        recorded = self.see(last_frame, self._view.now + _POLL_SECONDS)
+        return self._close_game() or recorded
 
-    def _record(self, followed: _Followed, now: float) -> bool:
-        start, step = followed.game.version, None
-        for _ in range(_MOST_STEPS):
-            step = followed.follower.step(followed.game.state, followed.regions.readings)
-            if not isinstance(step, tuple):
-                break
-            try:
-                followed.game = self._games.act(
-                    followed.game.id, step[0] | {"version": followed.game.version}, *step[1:]
-                )
-            except (Stale, NoSuchGame):  # a phone got there first
-                break
-            followed.moved_at, followed.dismissed = now, None
-        doubt = step if isinstance(step, Doubt) else None
-        if doubt != followed.doubt:
-            if not (doubt and followed.doubt and doubt.text == followed.doubt.text and followed.looked_twice):
-                followed.doubt_since, followed.looked_twice = now, False
-            followed.doubt, self.question = doubt, None
-        return followed.game.version != start
+    def _close_game(self) -> bool:
+        if not self.recorder:
+            return False
+        self.recorder.follower.tracker.close()
+        return self._record()
 
-    def _ask(self, followed: _Followed, now: float) -> None:
-        doubt, waited = followed.doubt, now - followed.doubt_since
-        if not doubt or self.question or self._dismissals or doubt == followed.dismissed:
-            return
-        region = followed.regions.by_key.get(doubt.key)
-        if waited >= SECOND_LOOK_SECONDS and not followed.looked_twice:
-            followed.looked_twice = True
-            followed.regions.forget(doubt.key)
-        elif waited >= ASK_AFTER_SECONDS:
-            photo = None
-            if region and region.reading and region.picture is not None:
-                photo = self._album.add(region.picture, Snapshot.of(region.reading, teaches=not self._demo))
-            self.question = Question(followed.game.id, doubt.key, doubt.text, photo)
+    def _ended(self, seconds_ago: float) -> bool:
+        if not self.recorder or not self.recorder.game.state.finished:
+            return False
+        return self.recorder.game.state.cut_short or self._view.now - self._recorded_at > seconds_ago
+
+    def _record(self) -> bool:
+        self._poll()
+        if not self.recorder or not self.recorder.record(self._view):
+            return False
+        self._recorded_at = self._view.now
+        return True
+
+    def _undo(self) -> None:
+        self._poll()
+        if self.recorder and self._on_the_table and not self._ended(UNDO_AFTER_END_SECONDS):
+            self.recorder.undo()
+
+    def _poll(self) -> bool:
+        """Looks at the store. Returns whether the players have done anything to the game."""
+        self._polled_at = self._view.now
+        plan = self._profile.plan() if self._owners_camera else None
+        if plan != self._view.plan:
+            self._view.plan = plan
+            self._start_afresh()
+        game, recorder = self._games.watched(self._demo), self.recorder
+        if game and recorder and (game.id, game.opening) == (recorder.game.id, recorder.game.opening):
+            return recorder.heed(game)
+        if game or recorder:
+            self._follow(game)
+            self._changes = Changes()
+        return False
+
+    def _start_afresh(self) -> None:
+        self._changes = Changes()
+        if self.recorder:
+            self._follow(self.recorder.game)
+
+    def _follow(self, game: Game | None, guessed: bool = False) -> None:
+        if self.recorder:
+            self.recorder.withdraw_questions()
+        self.recorder, self._on_the_table, self._recorded_at = None, False, -math.inf
+        self._watch_after_end = WATCH_AFTER_GUESSED_END_SECONDS if guessed else WATCH_AFTER_END_SECONDS
+        self._view.reader = self._reader.for_one_game()
+        if game:
+            follower = parts_in("device")[game.setup.game].follower(game.state, guessed)
+            self.recorder = Recorder(self._keeper, self._album, game, follower)
+
+    def _search_is_due(self) -> bool:
+        """The whole table is searched after it has changed, unless a game is going well on it."""
+        view, recorder = self._view, self.recorder
+        if recorder and not recorder.follower.lost:
+            if recorder.game.state.has_moves and not self._ended(self._watch_after_end):
+                self._unsearched_since = None
+                return False
+        if self._changes.settled(view.stillness, view.now) and self._unsearched_since is None:
+            self._unsearched_since = view.now
+        if self._unsearched_since is None:
+            return False
+        return view.stillness.is_still(WHOLE, view.now) or view.now - self._unsearched_since > _RESTLESS_SECONDS
+
+    def _search(self) -> bool:
+        """Finds the game again, or starts the one that has been laid out. Returns whether the tracker has news."""
+        self._unsearched_since = None
+        self._poll()
+        things, recorder = self._view.search(), self.recorder
+        found = ((name, part.laid_out(things, self._given)) for name, part in parts_in("device").items())
+        name, laid_out = next(((name, laid_out) for name, laid_out in found if laid_out), ("", None))
+        if recorder and not (laid_out and _was_being_laid_out(recorder.game, name, laid_out)):
+            if recorder.follower.find(self._view, things):
+                self._on_the_table = True
+                return not self._ended(self._watch_after_end)
+            # Until the table has been bare, what is left of a game being tidied away is not another one.
+            if self._on_the_table and not things and not self._view.trouble:
+                self._on_the_table = False
+                recorder.follower.tracker.close()
+                return True
+            if self._on_the_table and not (laid_out and laid_out.fresh):
+                return False
+        return laid_out is not None and self._start(name, laid_out, things)
+
+    def _start(self, name: str, laid_out: LaidOut, things: Sequence[Sighting]) -> bool:
+        if (self._owners_camera and not starts_games(self._profile)) or self._kept_on_a_phone(name, things):
+            return False
+        settings = self._profile.settings(questions.GAMES[name].settings_type)
+        setup = part_for(name).parse_setup(
+            {**laid_out.setup, "watched": True, "automatic": True, "demo": self._demo}, settings
+        )
+        if self.recorder:
+            self._close_game()
+            if self._demo:
+                self._games.delete(self.recorder.game.id)
+            else:
+                self._games.discard_if_unplayed(self.recorder.game.id)
+        self._follow(self._games.get(self._games.create(setup)), laid_out.guessed)
+        assert self.recorder
+        self._on_the_table = self.recorder.follower.find(self._view, things)
+        self._recorded_at = self._view.now
+        return True
+
+    def _kept_on_a_phone(self, name: str, things: Sequence[Sighting]) -> bool:
+        """Whether the table shows a game that is under way, and that the players keep track of without the camera."""
+        for newest in self._games.summaries(1):
+            if newest.game == name and not (newest.watched or newest.finished or newest.on_screen or newest.damaged):
+                tonight = abs(datetime.now(UTC) - datetime.fromisoformat(newest.started)) < _AN_EVENING
+                follower = parts_in("device")[name].follower(self._games.get(newest.id).state, False)
+                return tonight and follower.find(self._view, things)
+        return False
+
+
+def _was_being_laid_out(game: Game, name: str, laid_out: LaidOut) -> bool:
+    """Whether the camera started this game before every seat was ready, and nobody has touched it since."""
+    seats, seated = len(laid_out.setup["names"]), len(game.setup.names)
+    untouched = game.setup.automatic and not game.state.has_moves and all(event.camera for event in game.events)
+    return untouched and name == game.setup.game and (seats > seated or (seats < seated and laid_out.fresh))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from simulator.players import Players
 from simulator.samples import Edition
 
 
@@ -10,3 +11,4 @@ from simulator.samples import Edition
 class Simulation:
     subjects: tuple[str, ...]  # what a photo of this game may show
     edition: Callable[..., Edition]  # takes a seed, the art, and `detailed=`
+    players: Callable[..., Players]  # takes an edition, a seed, a variant of the game, and whether they are skilled

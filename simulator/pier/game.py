@@ -2,5 +2,6 @@
 
 from simulator.games import Simulation
 from simulator.pier.edition import PierEdition
+from simulator.pier.players import PierPlayer
 
-GAME = Simulation(("pier",), PierEdition)
+GAME = Simulation(("pier",), PierEdition, PierPlayer)

@@ -1,0 +1,1 @@
+"""Watching Shake That City."""

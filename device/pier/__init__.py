@@ -1,0 +1,1 @@
+"""Watching Pier 1."""
