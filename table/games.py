@@ -149,7 +149,7 @@ class Games:
             query = (
                 "UPDATE games SET key = NULL, deleted = (SELECT ifnull(max(deleted), 0) + 1 FROM games) WHERE id = ?"
             )
-            db.execute(query, (min(game_id, tables.LARGEST_ID),))
+            db.execute(query, (tables.storable(game_id),))
             query = "SELECT id FROM games WHERE deleted ORDER BY deleted DESC LIMIT -1 OFFSET ?"
             for (oldest,) in db.execute(query, (KEPT_DELETED,)).fetchall():
                 tables.remove(db, oldest)
@@ -158,7 +158,7 @@ class Games:
         """Brings back a deleted game. Raises NoSuchGame if it has gone for good."""
         with self._writing() as db:
             query = "UPDATE games SET deleted = NULL WHERE id = ?"
-            if not db.execute(query, (min(game_id, tables.LARGEST_ID),)).rowcount:
+            if not db.execute(query, (tables.storable(game_id),)).rowcount:
                 raise NoSuchGame()
 
     def discard_if_unplayed(self, game_id: int) -> bool:
@@ -211,14 +211,22 @@ class Games:
     @contextmanager
     def _writing(self) -> Iterator[sqlite3.Connection]:
         with self._writer:
-            migration.upgrade(self.database)
             with self.database.writing() as db:
+                if not migration.is_due(db):
+                    yield db
+                    return
+                migration.migrate(self.database, db)
+            with self.database.writing() as db:  # a refused action must not roll the migration back
                 yield db
 
     @contextmanager
     def _reading(self) -> Iterator[sqlite3.Connection]:
-        migration.upgrade(self.database)
+        """The format is checked every time, as a restore may bring an old file at any moment."""
         with self.database.reading() as db:
+            if not migration.is_due(db):
+                yield db
+                return
+        with self._writing() as db:
             yield db
 
     def _load(self, db: sqlite3.Connection, game_id: int) -> Game:

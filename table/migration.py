@@ -9,6 +9,7 @@ import json
 import sqlite3
 import tempfile
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -28,19 +29,9 @@ _OLD_GAMES = "SELECT id, key, started, CAST(summary AS BLOB), CAST(setup AS BLOB
 _OLD_EVENTS = "SELECT at, key, CAST(body AS BLOB) FROM old_events WHERE game = ? ORDER BY version"
 
 
-def _is_old(db: sqlite3.Connection) -> bool:
+def is_due(db: sqlite3.Connection) -> bool:
+    """Whether the file is of format 1."""
     return db.execute("PRAGMA user_version").fetchone()[0] == 1
-
-
-def upgrade(database: Database) -> None:
-    """Migrates the file if it is of format 1, whole or not at all, after putting a copy aside."""
-    with database.reading() as db:
-        if not _is_old(db):
-            return
-    with database.writing() as db:
-        if _is_old(db):  # another process may have got here first
-            _put_aside(database)
-            _migrate(db)
 
 
 def _put_aside(database: Database) -> None:
@@ -55,7 +46,9 @@ def _put_aside(database: Database) -> None:
     durable.sync_folder(database.path.parent)
 
 
-def _migrate(db: sqlite3.Connection) -> None:
+def migrate(database: Database, db: sqlite3.Connection) -> None:
+    """Puts a copy aside, and migrates the file within the transaction `db`."""
+    _put_aside(database)
     for table in ("games", "events"):
         db.execute(f"ALTER TABLE {table} RENAME TO old_{table}")
     for statement in tables.SCHEMA:
@@ -67,7 +60,7 @@ def _migrate(db: sqlite3.Connection) -> None:
         db.execute("INSERT INTO games (id, key, started, clock_offset) VALUES (?, ?, ?, 0)", (game_id, key, started))
         rows = db.execute(_OLD_EVENTS, (game_id,)).fetchall()
         try:
-            game, entries = _converted(game_id, _object(summary), _object(setup), [_object(row[2]) for row in rows])
+            game, entries = _converted(game_id, summary, _object(setup), [_object(row[2]) for row in rows])
         except BadInput:
             continue
         db.execute("UPDATE games SET opening = ? WHERE id = ?", (tables.sealed(game.opening), game_id))
@@ -80,9 +73,9 @@ def _migrate(db: sqlite3.Connection) -> None:
     db.execute(f"PRAGMA user_version = {tables.FORMAT}")
 
 
-def _object(text: bytes) -> Json:
+def _object(text: bytes | None) -> Json:
     try:
-        return fields.mapping(json.loads(text), "a stored row")
+        return fields.mapping(json.loads(text or b""), "a stored row")
     except (json.JSONDecodeError, UnicodeDecodeError) as error:
         raise not_format_1() from error
 
@@ -92,7 +85,7 @@ def not_format_1() -> BadInput:
     return BadInput("The stored game cannot be read.")
 
 
-def _converted(game_id: int, summary: Json, setup: Json, bodies: Sequence[Json]) -> tuple[Game, list[Entry]]:
+def _converted(game_id: int, summary: bytes, setup: Json, bodies: Sequence[Json]) -> tuple[Game, list[Entry]]:
     """An old game before its first entry, and its entries. Raises BadInput if it is damaged."""
     part = part_for(fields.choice(setup.get("kind"), "kind", NAMES))
     lines = _lines_of_play(bodies)
@@ -102,7 +95,8 @@ def _converted(game_id: int, summary: Json, setup: Json, bodies: Sequence[Json])
             known = sum(line[:length] in states for length in range(len(line)))
             replay = part.format_1_states(setup, [bodies[index] for index in line], known)
             states |= {line[:length]: state for length, state in enumerate(replay, start=known)}
-    states[lines[-1]] = _with_stored_result(states[lines[-1]], summary)
+    with suppress(BadInput):  # a damaged summary is no reason to give up a sound log
+        states[lines[-1]] = _with_stored_result(states[lines[-1]], _object(summary))
     stored = {line: as_stored(part, state) for line, state in states.items()}
     entries: list[Entry] = [
         Event(body, changes(stored[line[:-1]], stored[line])) if index in line else Revision(body["type"], 1)
@@ -131,7 +125,9 @@ def _lines_of_play(bodies: Sequence[Json]) -> list[Line]:
 def _with_stored_result(state: State, summary: Json) -> State:
     """The totals and winners that the players were shown stand, whatever today's rules make of the positions."""
     seats = len(state.seats)
-    totals = fields.listed(summary.get("totals"), "totals", seats, seats)
+    totals = [
+        fields.whole(n, "totals", -999, 99_999) for n in fields.listed(summary.get("totals"), "totals", seats, seats)
+    ]
     scores = tuple(replace(score, total=total) for score, total in zip(state.scores, totals, strict=True))
     winners = fields.listed(summary.get("winners"), "winners", 0, seats) if state.finished else state.winners
     return replace(state, scores=scores, winners=tuple(winners))

@@ -107,9 +107,9 @@ def judge(reading: Reading, options: Sequence[Option]) -> Verdict:
 
 @dataclass(frozen=True)
 class Answer:
-    """A button under a question, and what it records."""
+    """A button under a question, and what it records. The label is a Phrase, or a player's name."""
 
-    label: Phrase
+    label: str
     actions: tuple[Action, ...]
 
 

@@ -15,7 +15,6 @@ from table.log import Entry, Event, Game, Revision
 from table.protocol import part_for
 
 FORMAT = 2
-LARGEST_ID = 2**63 - 1
 SCHEMA = (
     # `clock_offset` is the seconds by which a player's phone was ahead of this machine, once one has said.
     # `deleted` counts up with each deletion. `version`, `summary` and `export` follow from the log.
@@ -50,10 +49,15 @@ def unsealed(stored: bytes | None, game_id: int) -> Any:
     return json.loads(_checked(stored, game_id))
 
 
+def storable(game_id: int) -> int:
+    """An id that SQLite can take. One too long for it becomes 0, which no game has."""
+    return game_id if abs(game_id) < 2**63 else 0
+
+
 def game_row(db: sqlite3.Connection, game_id: int, columns: str) -> Any:
     """Some columns of a game that is not deleted. Raises NoSuchGame."""
     query = f"SELECT {columns} FROM games WHERE id = ? AND deleted IS NULL"
-    if 0 < game_id <= LARGEST_ID and (row := db.execute(query, (game_id,)).fetchone()):
+    if row := db.execute(query, (storable(game_id),)).fetchone():
         return row
     raise NoSuchGame()
 

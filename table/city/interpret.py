@@ -207,7 +207,7 @@ def _whose(state: CityState, seen: Seen) -> Finding:
     answers = []
     for seat in state.seats:
         if actions := _board(state, seat, replace(seen, seat=seat)).actions:
-            answers.append(Answer(Phrase("{name}", name=state.setup.name(seat)), actions))
+            answers.append(Answer(state.setup.name(seat), actions))
     if any(tuple(seen.rows) == city.rows for city in state.cities):
         return Finding()
     return asking(seen, Phrase("Whose board is this?"), *answers)

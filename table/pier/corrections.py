@@ -45,24 +45,35 @@ def _distinct(ways: Iterable[PierState]) -> list[PierState]:
 
 def _turns_to(pier: Pier, card: Card, goal: Placed) -> Iterator[Step]:
     """Each legal turn with this card that gives exactly the goal."""
-    if _one_push_from(pier, goal):
-        for move in moves.legal_moves(pier, card):
-            if trimmed(moves.play(pier, card, move).placed) == goal:
-                yield Step(card, move)
+    wanted = {place: here.card for place, here in goal.items()}
+    for place, push in _pushes_towards(pier, goal):
+        pushed, chain = moves.pushed(pier, card, place, push)
+        for momo in (None, *moves.findable(pushed, chain)):
+            left = {there: lying for there, lying in pushed.cards.items() if there != momo}
+            if trimmed(left) == wanted:
+                inspectors = {stepped(there, north_west(left)) for there, here in goal.items() if here.inspector}
+                move = PierMove(place, push, momo, min(inspectors - pushed.inspectors, default=None))
+                after, fault = as_played(pier, card, move)
+                if not fault and after.placed == goal:
+                    yield Step(card, move)
 
 
-def _one_push_from(pier: Pier, goal: Placed) -> bool:
-    """A quick sieve: no inspector has gone, and the cards differ only within one row or column."""
-    if Counter(pier.placed[place] for place in pier.inspectors) - Counter(goal.values()):
-        return False
+def _pushes_towards(pier: Pier, goal: Placed) -> list[tuple[Place, str]]:
+    """A quick sieve for the places and pushes worth trying: a push changes only the row or column that it is in."""
     wanted = {place: here.card for place, here in goal.items()}
     votes = Counter((r - a, c - b) for (r, c), x in pier.cards.items() for (a, b), y in wanted.items() if x == y)
+    lines = set()  # (0, row) or (1, column)
     for shift, _ in votes.most_common(_FRAMES_TRIED):
-        moved = {(stepped(place, shift), card) for place, card in wanted.items()}
-        changed = [place for place, _ in moved ^ pier.cards.items()]
-        if any(len({place[axis] for place in changed}) <= 1 for axis in (0, 1)):
-            return True
-    return False
+        changed = {(stepped(place, shift), card) for place, card in wanted.items()} ^ pier.cards.items()
+        for axis in (0, 1):
+            if len(numbers := {place[axis] for place, _ in changed}) == 1:
+                lines.add((axis, numbers.pop()))
+    return [
+        (place, push)
+        for place in (moves.open_places(pier) if lines else ())
+        for push, way in WAYS.items()
+        if (way.index(0), place[way.index(0)]) in lines
+    ]
 
 
 def _draws(pier: Pier, goal: Placed, count: int) -> list[tuple[Card, ...]]:

@@ -9,16 +9,37 @@ from scoring.pier import cards, notation
 from scoring.pier.position import Pier, trimmed
 from scoring.pier.words import card_name
 from table.pier import corrections, inference
-from table.pier.actions import SetPier
+from table.pier.actions import Draw, SetPier
 from table.pier.state import PierState
 from table.seen import QUARTERS, Answer, Finding, Option, Seen, asking, judge, keep_anyway, turned_rows, yes
+from vision.reading import Reading
 
+SURE_CARD = 0.9  # the chance above which a card beside the pier is recorded as drawn
 CLEAR_MARGIN = 2  # cards by which a turned photo must match the record better, as a single one may be misread
 
 
 def interpret(state: PierState, seen: Sequence[Seen], correcting: bool = False) -> Finding:
     """See `GamePart.interpret`."""
     pier = replace(_upright(state, seen[0]), seat=0)
+    finding = _pier(state, pier, correcting)
+    if finding.questions or not pier.reading:
+        return finding
+    for action in finding.actions:
+        state = state.apply(action)
+    return finding + _drawn(state, pier.reading)
+
+
+def _drawn(state: PierState, reading: Reading) -> Finding:
+    """One card that lies face up beside the pier is the card that was drawn."""
+    if len(reading.nearby) != 1 or not state.pier or state.over:
+        return Finding()
+    (loose,) = reading.nearby
+    card = notation.from_token(loose.token).card
+    is_sure = card in cards.CARDS and loose.chances.get(loose.token, 0) > SURE_CARD
+    return Finding((Draw(state.turn, card),)) if is_sure else Finding()
+
+
+def _pier(state: PierState, pier: Seen, correcting: bool) -> Finding:
     if state.pier and not correcting and (option := _shown(state, pier)):
         if not option.undoes:
             return Finding(option.actions)

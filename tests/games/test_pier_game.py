@@ -8,6 +8,7 @@ from table.pier.actions import PlayCard, SetCounters, SetLevel, SetPier
 from table.pier.game import GAME
 from table.seen import Seen
 from tests.games.playing import RING, after, photo_of, pier_setup, texts
+from vision.reading import LoosePiece
 
 PUSHED = ("R4 R1 R2 R3", "B4 . R5 .", "B3 R6 B2 .")
 INSPECTED = ("R4* R1 R2 R3", *PUSHED[1:])
@@ -124,6 +125,13 @@ def test_joining_late_takes_turn_and_level_from_the_cards_and_admits_unknown_mar
 def test_a_photo_from_another_side_of_the_table_is_turned(keeper, game):
     outcome = keeper.see(game, [photo_of("pier", ("B3 B4 R4", "R6 . R1", "B2 R5 R2", ". . R3"))])
     assert outcome.game.state.rows("pier") == PUSHED
+
+
+def test_a_card_face_up_beside_the_pier_is_the_one_drawn(keeper, game):
+    doubtful, sure = (LoosePiece("B5", {"B5": chance}, (0, 0)) for chance in (0.6, 0.99))
+    assert keeper.see(game, [photo_of("pier", RING, nearby=(doubtful,))]).game.state.card is None
+    state = keeper.see(game, [photo_of("pier", PUSHED, nearby=(sure,))]).game.state
+    assert (state.turn, state.card) == (2, "B5")
 
 
 def test_the_export_does_not_give_away_a_deck_still_in_play(games):
