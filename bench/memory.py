@@ -60,7 +60,7 @@ def _heavy_requests() -> list[Request]:
     """Each kind of file near its limit in docs/reference.md, with bytes after its end to bring some to 60 MB."""
     widest, most = _widest_hint(), photo.MOST_BYTES
     with_powers = {"rows": ["HSFPR."] * 3 + ["......"] * 3, "shake": ["HSP", "RRF", "HHS"], "round": 15}
-    progressive = _photo("city", 51, "JPEG", progressive=True, subsampling=0)
+    progressive = _photo("city", 51, "JPEG", progressive=True, subsampling="4:2:2")
     return [
         Request("JPEG, 200 MP, 60 MB", "/api/read", _photo("city", 200, "JPEG").ljust(most, b"\0")),
         Request("progressive JPEG, 51 MP", "/api/read?kind=table", progressive),

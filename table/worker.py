@@ -21,6 +21,7 @@ from scoring.errors import TablescoreError
 MOST_JOBS = 8
 SERVER_THREADS = 2 * MOST_JOBS
 _URGENT, _ORDINARY = 0, 1
+_M_ARENA_MAX = -8  # the option's number in glibc's malloc.h
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
@@ -40,6 +41,7 @@ class Worker:
     """
 
     def __init__(self, most_jobs: int = MOST_JOBS) -> None:
+        _share_one_heap()
         self._room = threading.BoundedSemaphore(most_jobs)
         self._waiting: queue.PriorityQueue[tuple[int, int, Callable[[], Any], Future]] = queue.PriorityQueue()
         self._arrivals = itertools.count()
@@ -87,6 +89,12 @@ class Worker:
             outcome.set_exception(error)
         finally:
             del job, outcome  # as in `_wait_for`
+
+
+def _share_one_heap() -> None:
+    """glibc gives each new thread a heap of its own, and can hand back only part of those."""
+    if set_option := getattr(ctypes.pythonapi, "mallopt", None):
+        set_option(_M_ARENA_MAX, 1)
 
 
 def _give_memory_back() -> None:

@@ -2,10 +2,11 @@
 
 import contextlib
 import io
+import math
 import os
 import struct
 import warnings
-from pathlib import Path
+from typing import IO
 
 import cv2
 import numpy as np
@@ -16,9 +17,12 @@ from vision.errors import BadPhoto
 MOST_BYTES = 60_000_000
 MOST_JPEG_PIXELS = 210_000_000  # a plain JPEG is decoded at an eighth of its size
 MOST_OTHER_PIXELS = 52_000_000
-MOST_WEBP_PIXELS = 20_000_000  # its decoder holds several copies
+MOST_WEBP_PIXELS = 20_000_000
 WORKING_SIDE = 3300  # larger photos shrink by a whole factor, so to no less than half of this, which cubes need
 SMALLEST_SIDE = 48
+_LONGEST_SHAPE = 20  # the longer side, in shorter sides
+_START_BYTES = 12  # enough to tell the format
+_STRIP_ROWS = 32
 _DRAFT_SIDE = WORKING_SIDE // 2
 _FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF")
 _HEIC_BRANDS = (b"heic", b"heix", b"hevc", b"heim", b"heis", b"mif1", b"msf1")
@@ -42,26 +46,27 @@ def too_many_bytes() -> BadPhoto:
 def load(path: str | os.PathLike[str]) -> np.ndarray:
     """The BGR picture in a file. Raises BadPhoto."""
     try:
-        if Path(path).stat().st_size > MOST_BYTES:
-            raise too_many_bytes()
         with open(path, "rb") as stream:
-            return decode(stream.read(MOST_BYTES + 1))
+            return decode(stream if stream.seekable() else stream.read(MOST_BYTES + 1))
     except OSError as error:
         raise BadPhoto("Cannot open the file: {cause}.", cause=error.strerror) from error
 
 
-def decode(data: bytes) -> np.ndarray:
-    """The BGR picture in `data`, whatever its name said that it was. Raises BadPhoto."""
-    if not data:
+def decode(data: bytes | IO[bytes]) -> np.ndarray:
+    """The BGR picture in `data`, whatever its name said that it was. Raises BadPhoto.
+
+    Give an upload as its seekable file: then its bytes are not held in memory beside its pixels.
+    """
+    stream = io.BytesIO(data) if isinstance(data, bytes) else data
+    size = stream.seek(0, os.SEEK_END)
+    if not size:
         raise BadPhoto("The file is empty.")
-    if len(data) > MOST_BYTES:
+    if size > MOST_BYTES:
         raise too_many_bytes()
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # Pillow warns about broken metadata, which we do not use
-            image = _open(data)
-            _check_size(image)
-            picture = _upright(image)
+            image, turn = _decoded(stream)
     except BadPhoto:
         raise
     except UnidentifiedImageError as error:
@@ -70,65 +75,117 @@ def decode(data: bytes) -> np.ndarray:
         raise _too_many_pixels(MOST_OTHER_PIXELS) from error
     except _DAMAGE as error:
         raise BadPhoto("The photo is cut off or damaged. Send it again.") from error
-    return picture
+    if turn is not None:
+        image = image.transpose(turn)
+    return cv2.cvtColor(np.asarray(image), cv2.COLOR_RGB2BGR)
 
 
-def _open(data: bytes) -> ImageFile.ImageFile:
-    if data.startswith(b"\xff\xd8\xff"):
+def _decoded(stream: IO[bytes]) -> tuple[Image.Image, Image.Transpose | None]:
+    """The picture within the working size, and what turns it upright. Its full size lives only as long as this call."""
+    stream.seek(0)
+    start = stream.read(_START_BYTES)
+    stream.seek(0)
+    if start[4:8] == b"ftyp" and start[8:12] in _HEIC_BRANDS:
+        return _shrunk(_heic(stream)), None  # its decoder turns it
+    image = _open(stream, start)
+    _check_size(image.size, _most_pixels(image))
+    if image.format == "WEBP" and not _is_animated(image):
+        turn = _upright_turn(image)
+        del image  # it holds a copy of the file
+        return _shrunk(_webp(stream)), turn
+    shrink = max(image.size) / _DRAFT_SIDE
+    image.draft("RGB", (int(image.width / shrink), int(image.height / shrink)))
+    image.load()
+    return _shrunk(image), _upright_turn(image)
+
+
+def _open(stream: IO[bytes], start: bytes) -> ImageFile.ImageFile:
+    if start.startswith(b"\xff\xd8\xff"):
         # Opened directly, because `Image.open` refuses the largest phone photos unless a global is changed.
         from PIL.JpegImagePlugin import JpegImageFile
 
-        return JpegImageFile(io.BytesIO(data))
-    if data[4:8] == b"ftyp" and data[8:12] in _HEIC_BRANDS:
-        try:
-            from pillow_heif import HeifImageFile
-        except ImportError as error:
-            raise BadPhoto(
-                'HEIC photos cannot be read without the "heic" extra. Send a JPEG, or set the camera to "Most Compatible".'
-            ) from error
-        return HeifImageFile(io.BytesIO(data))
+        return JpegImageFile(stream)
     Image.init()
-    return Image.open(io.BytesIO(data), formats=[name for name in _FORMATS if name in Image.OPEN])
+    return Image.open(stream, formats=[name for name in _FORMATS if name in Image.OPEN])
+
+
+def _heic(stream: IO[bytes]) -> Image.Image:
+    """Shrunk straight from the decoder's own pixels: a copy in Pillow would more than double the memory."""
+    try:
+        from pillow_heif import open_heif
+    except ImportError as error:
+        raise BadPhoto(
+            'HEIC photos cannot be read without the "heic" extra. Send a JPEG, or set the camera to "Most Compatible".'
+        ) from error
+    heif = open_heif(stream)
+    _check_size(heif.size, MOST_OTHER_PIXELS)
+    return Image.fromarray(_shrunk_pixels(np.asarray(heif)))
+
+
+def _webp(stream: IO[bytes]) -> Image.Image:
+    """Through OpenCV, which holds one copy of the pixels where Pillow holds four."""
+    stream.seek(0)
+    pixels = cv2.imdecode(np.frombuffer(stream.read(), np.uint8), cv2.IMREAD_UNCHANGED)
+    if pixels is None:
+        raise ValueError("not a whole WebP")
+    has_alpha = pixels.shape[2] == 4
+    return Image.fromarray(
+        cv2.cvtColor(_shrunk_pixels(pixels), cv2.COLOR_BGRA2RGBA if has_alpha else cv2.COLOR_BGR2RGB)
+    )
+
+
+def _is_animated(image: Image.Image) -> bool:
+    return getattr(image, "is_animated", False)
 
 
 def _too_many_pixels(limit: int) -> BadPhoto:
     return BadPhoto("The photo is over the limit of {limit} megapixels for its format.", limit=limit // 10**6)
 
 
-def _check_size(image: Image.Image) -> None:
-    plain_jpeg = image.format == "JPEG" and not image.info.get("progressive")
-    limit = MOST_JPEG_PIXELS if plain_jpeg else MOST_WEBP_PIXELS if image.format == "WEBP" else MOST_OTHER_PIXELS
-    if image.width * image.height > limit:
-        raise _too_many_pixels(limit)
-    if min(image.size) < max(SMALLEST_SIDE, max(image.size) / 20):
-        raise BadPhoto(
-            "The photo is too small or narrow to read: {width}×{height} pixels.", width=image.width, height=image.height
-        )
+def _most_pixels(image: Image.Image) -> int:
+    """Each limit keeps decoding to about 210 MB."""
+    if image.format == "WEBP":
+        return MOST_WEBP_PIXELS // 2 if _is_animated(image) else MOST_WEBP_PIXELS
+    if image.format != "JPEG":
+        return MOST_OTHER_PIXELS
+    if not image.info.get("progressive"):
+        return MOST_JPEG_PIXELS
+    # A progressive JPEG is held whole, at two bytes a sample. Cameras save colour at half the resolution or less.
+    samples = [across * down for _, across, down, _ in getattr(image, "layer", ())]
+    samples_a_pixel = sum(samples) / max(1, *samples)
+    return int(MOST_OTHER_PIXELS * 2 / max(2, samples_a_pixel))
 
 
-def _upright(image: Image.Image) -> np.ndarray:
-    shrink = max(image.size) / _DRAFT_SIDE
-    image.draft("RGB", (int(image.width / shrink), int(image.height / shrink)))
-    image.load()
-    turn = None
+def _check_size(size: tuple[int, int], most_pixels: int) -> None:
+    width, height = size
+    if width * height > most_pixels:
+        raise _too_many_pixels(most_pixels)
+    if min(size) < max(SMALLEST_SIDE, max(size) / _LONGEST_SHAPE):
+        raise BadPhoto("The photo is too small or narrow to read: {width}×{height} pixels.", width=width, height=height)
+
+
+def _upright_turn(image: Image.Image) -> Image.Transpose | None:
     with contextlib.suppress(*_DAMAGE, ZeroDivisionError, KeyError):
-        turn = _UPRIGHT.get(image.getexif().get(_ORIENTATION_TAG, 1))
-    if image.mode in ("1", "L", "LA", "I", "F") or image.mode.startswith("I;"):
-        raise greyscale()
-    image = _shrunk(image)
-    if turn is not None:
-        image = image.transpose(turn)
-    return cv2.cvtColor(np.asarray(image), cv2.COLOR_RGB2BGR)
+        return _UPRIGHT.get(image.getexif().get(_ORIENTATION_TAG, 1))
+    return None
+
+
+def _shrunk_pixels(pixels: np.ndarray) -> np.ndarray:
+    scale = 1 / math.ceil(max(pixels.shape[:2]) / WORKING_SIDE)
+    return cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
 
 
 def _shrunk(image: Image.Image) -> Image.Image:
     """As RGB on white, within the working size. Strip by strip, so no second full copy is made."""
-    factor = -(-max(image.size) // WORKING_SIDE)
+    if image.mode in ("1", "L", "LA", "I", "F") or image.mode.startswith("I;"):
+        raise greyscale()
+    factor = math.ceil(max(image.size) / WORKING_SIDE)
     if image.mode == "RGB":
         return image.reduce(factor) if factor > 1 else image
-    small = Image.new("RGB", (-(-image.width // factor), -(-image.height // factor)), "white")
-    for top in range(0, image.height, 128 * factor):
-        strip = image.crop((0, top, image.width, min(image.height, top + 128 * factor))).convert("RGBA").reduce(factor)
+    small = Image.new("RGB", (math.ceil(image.width / factor), math.ceil(image.height / factor)), "white")
+    for top in range(0, image.height, _STRIP_ROWS * factor):
+        strip = image.crop((0, top, image.width, min(image.height, top + _STRIP_ROWS * factor)))
+        strip = strip.convert("RGBA").reduce(factor)
         small.paste(strip, (0, top // factor), strip)
     return small
 

@@ -1,7 +1,8 @@
 """The stable routes for programs. They answer as the commands do."""
 
-import io
 import json
+import shutil
+import tempfile
 
 from flask import Blueprint, Response, jsonify, request
 
@@ -13,6 +14,7 @@ from vision import photo
 from web.services import services
 
 _MOST_BYTES = 4 * typed.LONGEST  # of a question: no character takes more than four
+_SMALL_PHOTO_BYTES = 8_000_000  # a larger one is decoded from the disk
 _SLOW_COMMANDS = ("moves", "hint")
 blueprint = Blueprint("api", __name__, url_prefix="/api")
 
@@ -37,9 +39,11 @@ def read() -> Response:
 def _read_upload() -> Answer:
     """The upload is read here, in the worker, so that one that waits its turn takes no memory."""
     if request.mimetype == "multipart/form-data":
-        picture = photo.decode(request.files.get("photo", io.BytesIO()).read())
+        picture = photo.decode(request.files["photo"].stream if "photo" in request.files else b"")
     else:
-        picture = photo.decode(request.get_data(cache=False))
+        with tempfile.SpooledTemporaryFile(_SMALL_PHOTO_BYTES) as body:  # decoding needs to seek, and a request cannot
+            shutil.copyfileobj(request.stream, body)
+            picture = photo.decode(body)
     return services().reader.answer(picture, request.args.get("kind") or None, request.args.get("north") or None)
 
 

@@ -1,4 +1,4 @@
-"""Each case goes through the command and through an upload."""
+"""Files as phones send them. A test with the `read` fixture goes through the command and through an upload."""
 
 import io
 import struct
@@ -39,9 +39,14 @@ def saved(image, kind="JPEG", **options):
     return stream.getvalue()
 
 
-def turned(orientation):
+def orientation_tag(orientation):
     exif = Image.Exif()
     exif[0x0112] = orientation
+    return exif
+
+
+def turned(orientation):
+    exif = orientation_tag(orientation)
     exif[0x8825] = {2: (IFDRational(0, 0),) * 3}
     return saved(scene().transpose(Image.Transpose[_STORED_AS[orientation]]) if orientation > 1 else scene(), exif=exif)
 
@@ -50,6 +55,12 @@ def png_claiming(width, height):
     data = saved(scene(), "PNG")
     header = b"IHDR" + struct.pack(">II", width, height) + data[24:29]
     return data[:12] + header + struct.pack(">I", zlib.crc32(header)) + data[33:]
+
+
+def progressive_claiming(width, height, subsampling):
+    data = saved(scene(), progressive=True, subsampling=subsampling)
+    size_at = data.index(b"\xff\xc2") + 5
+    return data[:size_at] + struct.pack(">HH", height, width) + data[size_at + 4 :]
 
 
 def heic():
@@ -72,8 +83,12 @@ def read(request, run, home, tmp_path):
 
 
 @pytest.mark.parametrize("orientation", range(1, 9))
-def test_every_orientation_with_a_broken_gps_field(read, orientation):
-    assert read(turned(orientation))["rows"] == DROP
+def test_every_orientation_with_a_broken_gps_field(orientation):
+    assert cv2.absdiff(photo.decode(turned(orientation)), photo.decode(turned(1))).mean() < 4
+
+
+def test_a_turned_photo_with_the_wrong_suffix(read):
+    assert read(turned(6))["rows"] == DROP
 
 
 FORMATS = {
@@ -83,14 +98,18 @@ FORMATS = {
     "alpha": lambda: saved(scene().convert("RGBA"), "PNG"),
     "16 bits": lambda: cv2.imencode(".png", np.array(scene())[..., ::-1].astype(np.uint16) * 257)[1].tobytes(),
     "webp": lambda: saved(scene(), "WEBP"),
+    "webp with alpha": lambda: saved(scene().convert("RGBA").resize((3600, 3000)), "WEBP", method=0),
+    "turned webp": lambda: saved(scene().transpose(Image.Transpose.ROTATE_90), "WEBP", exif=orientation_tag(6)),
+    "animated webp": lambda: saved(scene(), "WEBP", save_all=True, append_images=[scene().rotate(90)]),
     "rubbish for exif": lambda: saved(scene(), exif=b"Exif\0\0II*\0\xff\xff\xff\x7f"),
     "large": lambda: saved(scene().resize((4800, 4000))),
 }
 
 
 @pytest.mark.parametrize("name", FORMATS)
-def test_formats(read, name):
-    assert read(FORMATS[name]())["rows"] == DROP
+def test_formats(name):
+    decoded = cv2.resize(photo.decode(FORMATS[name]()), scene().size, interpolation=cv2.INTER_AREA)
+    assert cv2.absdiff(decoded, np.array(scene())[..., ::-1].copy()).mean() < 4
 
 
 @pytest.mark.heic
@@ -115,6 +134,9 @@ REFUSED = {
     "tiny": (lambda: saved(scene().resize((9, 9))), "too small"),
     "too many pixels": (lambda: png_claiming(9000, 9000), "limit of 52 megapixels"),
     "far too many pixels": (lambda: png_claiming(90_000, 90_000), "limit of 52 megapixels"),
+    "progressive": (lambda: progressive_claiming(9000, 9000, "4:2:0"), "limit of 52 megapixels"),
+    "progressive in full colour": (lambda: progressive_claiming(8000, 6000, "4:4:4"), "limit of 34 megapixels"),
+    "cut-off webp": (lambda: saved(scene(), "WEBP")[:900], "cut off or damaged"),
     "too many bytes": (lambda: bytes(photo.MOST_BYTES + 200_000), "limit of 60 MB"),
 }
 
