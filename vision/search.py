@@ -59,28 +59,21 @@ class Search:
             self._detections[size] = Detection(self.picture, size)
         return self._unclaimed(self._detections[size].pieces(subject.heat_map))
 
-    def _sizes(self, subject: Subject) -> tuple[int, ...]:
-        """Once one thing is found, the scale is known, and one size is enough."""
-        if not self.claims:
-            return subject.search_sizes
-        first = self.claims[0]
-        pitch = first.lattice.pitch(outline(first.shape)) / first.subject.pitch_mm * subject.pitch_mm
+    def size_for(self, subject: Subject, known: Claim) -> int:
+        """The size at which the finder sees a subject's pieces well, going by the scale of something found."""
+        pitch = known.lattice.pitch(outline(known.shape)) / known.subject.pitch_mm * subject.pitch_mm
         least, most = (limit / pitch * max(self.picture.shape[:2]) for limit in subject.finder_pitch)
         already_run = [size for size in self._detections if least <= size <= most]
-        return (max(already_run) if already_run else next((size for size in _SIZES if size >= least), _SIZES[-1]),)
+        return max(already_run) if already_run else next((size for size in _SIZES if size >= least), _SIZES[-1])
 
-    def lattices(self, subject: Subject) -> Iterator[tuple[Found, Pieces]]:
-        """Lattices seen at one size after another, each looked at again from overhead, north at the top.
-
-        With each come the pieces of the whole picture at that size.
-        """
-        for size in self._sizes(subject):
-            pieces = self.pieces(subject, size)
-            for rough in finder.lattices(pieces, subject.reach)[:2]:
+    def lattices(self, subject: Subject) -> Iterator[Found]:
+        """Lattices seen at one size after another, each looked at again from overhead, north at the top."""
+        for size in [self.size_for(subject, self.claims[0])] if self.claims else subject.search_sizes:
+            for rough in finder.lattices(self.pieces(subject, size), subject.reach)[:2]:
                 if self.claims and rough.strength < _LEAST_ROUGH * subject.usual_count:
                     continue
                 if found := self._from_overhead(subject, rough):
-                    yield found, pieces
+                    yield found
 
     def _from_overhead(self, subject: Subject, rough: Found) -> Found | None:
         """Looks once more if the first view brought more pieces to light, as there may be others beyond them."""

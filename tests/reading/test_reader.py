@@ -4,12 +4,12 @@ import pytest
 
 from scoring.errors import TablescoreError
 from tests import examples
-from tests.examples import BONUS, CITY, DROP, PIER, ROWS, picture
+from tests.examples import CITY, DROP, GOALS, PIER, ROWS, picture
 from vision.errors import Unreadable
 from vision.lattice import outline
+from vision.marking import verdict
 from vision.reader import Marked, Reader
 
-GOALS = BONUS["columns"] + BONUS["rows"]
 ISLANDS = ["R1* B2 . R7 .", "M R- . . B8", ". X0 R3 B5 R6"]
 
 
@@ -19,6 +19,13 @@ def test_an_unseen_edition_reads_untaught_and_always_alike(kind, rows):
     first, again = Reader().read(shown), Reader().read(shown.copy(), kind)
     assert (first.subject, first.rows) == (kind, rows)
     assert first.chances == again.chances
+
+
+@pytest.mark.parametrize("subject", ["city", "pier"])
+def test_detailed_editions_are_mostly_exact_and_never_silently_wrong(subject):
+    editions = [examples.edition(subject, seed, detailed=True) for seed in range(1_000_700, 1_000_706)]
+    verdicts = [verdict(Reader().read(picture(subject, pieces=e), subject), ROWS[subject]) for e in editions]
+    assert "silent" not in verdicts and verdicts.count("exact") >= 4
 
 
 def test_cubes_of_14_pixels():
@@ -67,7 +74,7 @@ def test_a_spoilt_photo_is_never_silently_wrong(kind, fault):
             reading = Reader().read(SPOILT[fault](kind, seed), kind)
         except TablescoreError:
             reading = None
-        verdicts.append(verdict({"kind": kind, "use": "rough", "rows": ROWS[kind]}, reading))
+        verdicts.append(verdict(reading, ROWS[kind]))
     assert "silent" not in verdicts and verdicts != ["exact"] * 3
 
 

@@ -1,10 +1,18 @@
+import zipfile
+from pathlib import Path
+
 import pytest
 
 from calibration.profile import Profile
-from tests.examples import BONUS, CITY, DROP, PIER, picture
+from scoring.pier.cards import level_cards
+from tests import examples
+from tests.examples import BONUS, CITY, DROP, PIER, city, picture, table_picture
 from vision import networks
 from vision.errors import LessonRefused
+from vision.knowledge import Knowledge
+from vision.pier.lessons import known_faces
 from vision.reader import Reader
+from vision.reading import tokens_of
 
 OTHER_DROP = ["PPH", "FSR", "SHF"]
 
@@ -77,3 +85,74 @@ def test_bonus_goals_are_read_only_once_taught_and_never_wrongly(profile):
     reader.teach(picture("city", goals=goals), "city", {"rows": CITY, "bonus": BONUS})
     read = reader.read(later, "city").goals
     assert any(read) and all(goal in (None, true) for goal, true in zip(read, dealt_afresh, strict=True))
+
+
+def test_a_photo_taught_again_keeps_only_the_last_word(profile):
+    reader, shown = Reader(profile), picture("shake")
+    reader.teach(shown, "shake", {"rows": swapped(DROP)})
+    reader.teach(shown, "shake", {"rows": DROP})
+    assert [lesson.rows for lesson in profile.lessons.all()] == [DROP]
+    assert reader.read(picture("shake", OTHER_DROP, 3), "shake").rows == OTHER_DROP
+
+
+def test_each_board_of_a_table_is_a_lesson_of_its_own(profile):
+    boards = [CITY, CITY[::-1]]
+    reader, shown = Reader(profile), table_picture(boards, size=(1400, 900))
+    for thing, rows in zip(reader.read_table(shown).things, boards, strict=True):
+        reader.teach(shown, "city", {"rows": rows}, at=thing.centre)
+    assert [lesson.rows for lesson in profile.lessons.all()] == boards
+
+
+def test_only_the_places_that_a_person_looked_at_are_learned(profile):
+    reader, roads = Reader(profile), [(1, 0), (1, 1)]
+    for seed in (1, 2):
+        reader.teach(picture("shake", seed=seed), "shake", {"rows": swapped(DROP)}, vouched=roads)
+    assert reader.read(picture("shake", OTHER_DROP, 3), "shake").rows == OTHER_DROP
+
+
+@pytest.mark.parametrize("detailed", [False, True])
+def test_a_true_lesson_of_a_sparse_board_does_no_harm(profile, detailed):
+    pieces, full = examples.edition("city", detailed=detailed), ["HSFPRH", "SFPRHS", "FPRHSF"] * 2
+    Reader(profile).teach(picture("city", city("H.", ".F"), pieces=pieces), "city", {"rows": city("H.", ".F")})
+    later = picture("city", full, 1, pieces=pieces)
+    before, after = Reader().read(later, "city"), Reader(profile).read(later, "city")
+    assert after.rows == full and len(after.unsure) <= len(before.unsure)
+
+
+def test_a_card_whose_number_is_hidden_is_known_by_its_face(profile):
+    pieces = examples.edition("pier", detailed=True)
+    Reader(profile).teach(picture("pier", pieces=pieces), "pier", {"rows": PIER})
+    drawn = examples.sample("pier", seed=1, pieces=pieces)
+    shown = drawn.photo.picture.copy()
+    for centre, tall in drawn.layout.digits[2, 1]:
+        x, y = drawn.photo.pixels(centre, 0).astype(int)
+        reach = round(0.6 * tall * drawn.photo.view.scale)
+        shown[y - reach : y + reach, x - reach : x + reach] = shown[y, x - reach]
+    assert (2, 1) in Reader().read(shown, "pier").unsure
+    assert Reader(profile).read(shown, "pier").rows == PIER
+
+
+def test_what_a_game_has_proved_serves_that_game_alone(profile):
+    reader, later = Reader(profile), picture("shake", OTHER_DROP, 3)
+    game = reader.for_one_game()
+    for seed in (1, 2):
+        game.remember(game.read(picture("shake", seed=seed), "shake"), swapped(DROP))
+    assert game.read(later, "shake").rows == swapped(OTHER_DROP)
+    assert reader.read(later, "shake").rows == OTHER_DROP and profile.lessons.all() == []
+
+
+def test_one_photo_of_every_card_labels_itself(profile):
+    cards = level_cards(3)
+    rows = [" ".join(cards[n : n + 7] + ["."] * (n + 7 - len(cards))) for n in range(0, len(cards), 7)]
+    reader, shown = Reader(profile), picture("pier", rows, size=(1600, 1100))
+    assert reader.read_set(shown, "pier").rows == rows
+    reader.teach(shown, "pier", {"rows": rows})
+    assert set(known_faces(Knowledge(profile)).cards) == set(cards)
+
+
+def test_the_faces_in_a_format_1_pier_lesson_are_known(tmp_path):
+    with zipfile.ZipFile(Path(__file__).parent.parent / "games" / "stored" / "backup-1.zip") as backup:
+        stored = Path(backup.extract(next(n for n in backup.namelist() if n.endswith("profile.sqlite")), tmp_path))
+    profile = Profile(stored.parent)
+    rows = next(lesson.rows for lesson in profile.lessons.all() if lesson.subject == "pier")
+    assert sorted(known_faces(Knowledge(profile)).cards) == sorted(tokens_of("pier", rows).values())

@@ -54,7 +54,7 @@ def hottest_part(found: Found, side: int) -> Found:
 def _best(search: Search, subject: Subject, side: int, margin: float) -> tuple[Found, list[Placing]]:
     """The lattice with the hottest placing; that placing, and its rivals."""
     tried = []
-    for found, _ in search.lattices(subject):
+    for found in search.lattices(subject):
         tried.append((found, placings(found, side)))
         if tried[-1][1][0].heat > _CLEAR * side * side:
             break

@@ -1,7 +1,7 @@
 """Reads the pier from a look at it: each card's colour, number and inspector."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
@@ -34,6 +34,7 @@ _CUT_OFF, _HAND = 0.6, 1.2  # hidden places, at the frame and beyond the rows, t
 _SPARE_CARD = 0.1  # what is left of a card's chance once the box's copies are used up, as the deck may be a stand-in
 _SPARE_CARD_IN_A_SET, _SET_ROUNDS = 0.003, 100
 _FACE_FLOOR, _INSPECTOR_FLOOR = 1e-4, 1e-3  # no network is surer than this, so that lessons can overrule it
+_FAR = 4  # places from every other card
 _SQUARE_ON = 0.42  # of a place: a lone card this near its place may be an island of the pier after all
 
 _PIECES = (*CARDS, FACE_DOWN, EMPTY)
@@ -88,12 +89,11 @@ def _dealt_out(chances: np.ndarray, limits: np.ndarray) -> np.ndarray:
     return np.asarray(weighed)
 
 
-def _covered(spread: Spread, cards: Mapping[Place, PlacedCard]) -> set[Place]:
+def _covered(spread: Spread, cards: Mapping[Place, PlacedCard], apart: set[Place]) -> set[Place]:
     """The hidden places within the cards' rows. Raises NotFound if more cards may be hidden beyond them."""
     (top, left), (bottom, right) = north_west(cards), map(max, zip(*cards, strict=True))
     hidden = spread.faces.chance("face", HIDDEN)
     within = np.array([top <= r <= bottom and left <= c <= right for r, c in spread.places])
-    apart = _apart(spread, cards)
     suspect = hidden * (hidden > _MAYBE_COVERED) * [place not in apart for place in spread.places]
     if suspect[~spread.wholly_in_frame].sum() > _CUT_OFF:
         raise errors.cut_off()
@@ -102,13 +102,25 @@ def _covered(spread: Spread, cards: Mapping[Place, PlacedCard]) -> set[Place]:
     return {place for place, chance in zip(spread.places, hidden * within, strict=True) if chance >= COVERED}
 
 
-def _around(places: Sequence[Place] | set[Place]) -> set[Place]:
+def _around(places: Collection[Place]) -> set[Place]:
     return {(r + down, c + across) for r, c in places for down in (-1, 0, 1) for across in (-1, 0, 1)}
 
 
 def _apart(spread: Spread, cards: Mapping[Place, PlacedCard]) -> set[Place]:
-    """The places off the lattice that touch no card on it: where the drawn card, the deck and the score board lie."""
-    return set(spread.loose - _around(cards.keys() - spread.loose))
+    """The places that are no part of the pier: where the drawn card, the deck and the score board lie.
+
+    A pier may fall into islands, so a lone card is apart only if it is off the lattice, far away, or by the deck.
+    """
+    face_up = {place for place, placed in cards.items() if placed.card != FACE_DOWN}
+
+    def gap(place: Place, others: Collection[Place]) -> int:
+        return min((max(abs(place[0] - r), abs(place[1] - c)) for r, c in others if (r, c) != place), default=_FAR)
+
+    alone = {place for place in spread.places if gap(place, face_up) > 1}
+    by_the_deck = {place for place in alone if gap(place, cards.keys() - face_up) == 1}
+    apart = {place for place in alone if place in spread.loose or gap(place, face_up) >= _FAR} | by_the_deck
+    decks = cards.keys() - face_up - (beside(face_up - apart) - spread.loose)
+    return apart | decks
 
 
 def read(spread: Spread, subject: Subject, known: KnownFaces, deck: Sequence[Card], whole_box: bool = False) -> Reading:
@@ -121,19 +133,17 @@ def read(spread: Spread, subject: Subject, known: KnownFaces, deck: Sequence[Car
     hidden = spread.faces.chance("face", HIDDEN)
     shown = {place: n for n, place in enumerate(spread.places) if hidden[n] < COVERED}
     cards = {place: _OPTIONS[best] for place, n in shown.items() if (best := chances[n].argmax()) != _NO_CARD}
-    face_up = {place: placed for place, placed in cards.items() if placed.card != FACE_DOWN}
-    apart = _apart(spread, face_up)
-    if len(face_up.keys() - apart) < LEAST_CARDS:
+    face_up, apart = {place for place in cards if cards[place].card != FACE_DOWN}, _apart(spread, cards)
+    if len(face_up - apart) < LEAST_CARDS:
         raise subject.absent()
-    nearby = {place: _loose_piece(spread, shown[place], chances) for place in sorted(apart & face_up.keys())}
-    decks = (cards.keys() - face_up) - (beside(face_up.keys() - apart) - spread.loose)
-    for place in decks | (apart & shown.keys()):
+    nearby = {place: _loose_piece(spread, shown[place], chances) for place in sorted(apart & face_up)}
+    for place in apart & shown.keys():
         chances[shown[place]] = np.arange(len(_OPTIONS)) == _NO_CARD
         cards.pop(place, None)
     if not all(spread.mostly_in_frame[shown[place]] for place in cards):
         raise errors.cut_off()
-    covered = _covered(spread, cards)
-    certainty = {place: chances[n].max() * (1 - hidden[n]) for place, n in shown.items()}
+    covered = _covered(spread, cards, apart)
+    certainty = {place: chances[n].max() * (1 - hidden[n]) for place, n in shown.items() if place not in apart}
     unsure = _unsure(spread, cards, certainty, limits) | _around(covered)  # fingers reach further than they show
     unsure |= {place for place in nearby if np.abs(spread.centres[shown[place]] - place[::-1]).max() < _SQUARE_ON}
     top, left = north_west(cards)

@@ -16,19 +16,22 @@ from scoring.pier.cards import Card, PlacedCard
 from vision import networks
 from vision.pier import models, spots
 
-_SIDE, _BLOCK, _PLAY = 48, 12, 3  # pixels: a face, the blocks that are matched one by one, and how far each may move
-_BLOCKS = _SIDE // _BLOCK
-_FLAT = 0.25  # the energy, in a face's own contrast, under which a block is plain and matches any plain block
-_COLOUR_WEIGHT = 1.2
+# A face is matched block by block, and each block may move a little, which takes up a card's slip and tilt.
+_BLOCKS, _BLOCK, _PLAY = 4, 12, 4  # blocks along a side; a block's side, and its play, in pixels
+_MARGIN = (models.PIER.pixels - _BLOCKS * _BLOCK) // 2
+_SOFTNESS = 0.85  # the blur, in pixels, that makes sharp and soft photos alike; then every second pixel is enough
+_FLAT = 0.7  # the energy, in a face's own contrast, under which a block is plain and matches any plain block
+_PLANES = np.array([(0.25, 0.5, 0.25), (-0.9, 0, 0.9), (-0.45, 0.9, -0.45)])  # brightness, warmth, greenness
+_SLOPE_PIXELS = 9  # what changes more slowly than this is the light
 _PAWN_REACH = 0.27  # of a card: blocks whose centres are this near an inspector say nothing of the face
 _KEPT = 2  # sights of each card, with an inspector and without
 
 # From mismatches, which are summed over a card's blocks, to log-odds.
-SHARPNESS = 5.0
-_USUAL_SPREAD, _SPREAD_SHARE = 0.6, 0.5  # how far above the photo's usual best mismatch a face is no longer recognised
-_FOR_A_MATCH, _AGAINST_A_MISMATCH = 6.0, 3.0  # the most that a match, or a mismatch, counts against a card never taught
-_OTHER_COLOUR = 1.5  # what a match with the same number in the other colour counts for less
-_WORST_MATCH = 6.0
+_SHARPNESS = 8.0
+_SAME_FACE = 1.12  # a mismatch within this many times the best is no worse than the best
+_UNKNOWN_TIMES, _UNKNOWN_PLUS, _WORST_MATCH = 2.0, 2.0, 6.0  # from the photo's usual best mismatch, to no match at all
+_FOR_A_MATCH, _AGAINST_A_MISMATCH = 4.5, 3.5  # the most that either counts, against a card that was never taught
+_OTHER_COLOUR = 3.0  # what a match with the same number in the other colour counts for less
 
 # An inspector shows as a patch of the card that differs from its face by this many times the card's usual difference.
 _INSPECTOR_RATIO, _INSPECTOR_SHARPNESS, _INSPECTOR_LIMIT = 3.0, 7.0, 5.0
@@ -37,27 +40,19 @@ _PAWN_PIXELS, _NOISE_FLOOR = 8, 4.0
 
 def _texture(patch: np.ndarray) -> np.ndarray:
     """A patch's brightness and two colour differences, without the light's slope, at a standard contrast."""
-    size = _SIDE + 2 * _PLAY
-    blue, green, red = cv2.split(cv2.resize(patch, (size, size), interpolation=cv2.INTER_AREA).astype(np.float32))
-    planes = cv2.merge(
-        [
-            (blue + 2 * green + red) / 4,
-            _COLOUR_WEIGHT * (red - blue) / 2,
-            _COLOUR_WEIGHT * (green - (red + blue) / 2) / 2,
-        ]
-    )
-    detail = cv2.GaussianBlur(planes, (0, 0), 0.8) - cv2.blur(planes, (13, 13))
-    inner = detail[2 * _PLAY : -2 * _PLAY, 2 * _PLAY : -2 * _PLAY]
+    planes = cv2.transform(patch.astype(np.float32), _PLANES)
+    detail = cv2.GaussianBlur(planes, (0, 0), _SOFTNESS) - cv2.blur(planes, (_SLOPE_PIXELS, _SLOPE_PIXELS))
+    inner = detail[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN]
     return np.asarray(detail / (np.sqrt((inner**2).mean()) + 1))
 
 
 def _blocks(textures: np.ndarray, play: int) -> np.ndarray:
     """Each block of each texture at every shift within `play`: shaped (blocks, textures × shifts, values)."""
-    windows = np.lib.stride_tricks.sliding_window_view(textures, (_BLOCK, _BLOCK), axis=(1, 2))
-    starts = _PLAY + _BLOCK * np.arange(_BLOCKS)
+    windows = np.lib.stride_tricks.sliding_window_view(textures, (_BLOCK, _BLOCK), axis=(1, 2))[..., ::2, ::2]
+    starts = _MARGIN + _BLOCK * np.arange(_BLOCKS)
     return np.stack(
         [
-            windows[:, top - play : top + play + 1, left - play : left + play + 1].reshape(-1, 3 * _BLOCK**2)
+            windows[:, top - play : top + play + 1, left - play : left + play + 1].reshape(-1, windows[0, 0, 0].size)
             for top in starts
             for left in starts
         ]
@@ -65,28 +60,21 @@ def _blocks(textures: np.ndarray, play: int) -> np.ndarray:
 
 
 def _block_mismatches(textures: np.ndarray, known: np.ndarray) -> np.ndarray:
-    """From 0, for alike, to about 1, for unrelated; shaped (textures, known, blocks)."""
-    moved, still = _blocks(textures, _PLAY), _blocks(known, 0)
-    energies = np.einsum("bnv,bnv->bn", moved, moved)[..., None] + np.einsum("bnv,bnv->bn", still, still)[:, None]
-    mismatch = (energies - 2 * moved @ still.transpose(0, 2, 1)) / (energies + _FLAT * still.shape[2])
-    return np.asarray(mismatch.reshape(len(moved), len(textures), -1, len(known)).min(axis=2).transpose(1, 2, 0))
-
-
-def _best_turns(textures: np.ndarray, known: np.ndarray) -> np.ndarray:
-    """For each texture, the quarter turns that make it most like any of the known ones."""
-    coarse, coarse_known = (
-        np.array([cv2.resize(t[_PLAY:-_PLAY, _PLAY:-_PLAY], (12, 12), interpolation=cv2.INTER_AREA) for t in some])
-        for some in (textures, known)
-    )
-    flat = coarse_known.reshape(len(known), -1)
-    flat = flat / (np.linalg.norm(flat, axis=1, keepdims=True) + 1e-6)
-    fits = [(np.rot90(coarse, n, axes=(1, 2)).reshape(len(coarse), -1) @ flat.T).max(axis=1) for n in range(4)]
-    return np.asarray(np.argmax(fits, axis=0))
+    """From 0, for alike, to about 1, for unrelated; shaped (textures, known, blocks). `known` is from `_blocks`."""
+    mismatches = []
+    for moved, still in zip(_blocks(textures, _PLAY), known, strict=True):
+        moved_energy, still_energy = (np.einsum("nv,nv->n", some, some) for some in (moved, still))
+        by_shift = (moved @ (-2 * still.T) + moved_energy[:, None]).reshape(len(textures), -1, len(still))
+        usual_energy = moved_energy.reshape(len(textures), -1).mean(axis=1, keepdims=True)
+        mismatches.append(
+            (by_shift.min(axis=1) + still_energy) / (usual_energy + still_energy + _FLAT * still.shape[1])
+        )
+    return np.stack(mismatches, axis=2)
 
 
 def _under_pawn(at: np.ndarray) -> np.ndarray:
     """For each inspector's place, or NaN for none, the blocks that it spoils."""
-    steps = ((np.arange(_BLOCKS) + 0.5) / _BLOCKS - 0.5) * models.PIER.span * _SIDE / (_SIDE + 2 * _PLAY)
+    steps = (np.arange(_BLOCKS) - (_BLOCKS - 1) / 2) * _BLOCK / models.PIER.pixels * models.PIER.span
     return np.asarray(np.abs((steps + 1j * steps[:, None]).ravel() - at[:, None]) < _PAWN_REACH)
 
 
@@ -147,46 +135,46 @@ class KnownFaces:
         self._inspected = np.array([placed.inspector for placed, _ in kept], bool)
         if not kept:
             return
-        # All are turned to lie as the first vendor does, so that a card needs turning only once.
-        textures = np.array([_texture(patch) for _, patch in kept])
-        first = next((n for n, card in enumerate(self.cards) if cards.number(card) is not None), 0)
-        turns = _best_turns(textures, textures[first : first + 1])
-        self._patches = np.array([np.rot90(patch, n) for (_, patch), n in zip(kept, turns, strict=True)])
-        self._textures = np.array([np.rot90(texture, n) for texture, n in zip(textures, turns, strict=True)])
+        self._patches = np.array([patch for _, patch in kept])
         pawns = np.full(len(kept), np.nan, complex)
         if self._inspected.any():
-            pawns[self._inspected] = spots.of_inspectors(
-                networks.see(models.PIER, self._patches[self._inspected], views=1)
-            )
-        self._spoilt = _under_pawn(pawns)
+            seen = networks.see(models.PIER, self._patches[self._inspected], views=1)
+            pawns[self._inspected] = spots.of_inspectors(seen)
+        # A card may lie any way round, so every face is kept at each quarter turn.
+        textures = np.array([_texture(patch) for patch in self._patches])
+        self._blocks = _blocks(np.concatenate([np.rot90(textures, n, axes=(1, 2)) for n in range(4)]), 0)
+        self._spoilt = _under_pawn(np.concatenate([pawns / 1j**n for n in range(4)]))
 
     def recognise(self, patches: np.ndarray, pawns: np.ndarray) -> Recognition:
         """`pawns` is where each card seems to have an inspector, as in `spots`, or NaN."""
         if not len(self.cards) or not len(patches):
             return Recognition({card: np.zeros(len(patches)) for card in cards.CARDS}, np.zeros(len(patches)))
-        textures = np.array([_texture(patch) for patch in patches])
-        turns = _best_turns(textures, self._textures)
-        turned = np.array([np.rot90(texture, n) for texture, n in zip(textures, turns, strict=True)])
-        blocks = _block_mismatches(turned, self._textures)
+        blocks = _block_mismatches(np.array([_texture(patch) for patch in patches]), self._blocks)
         # A block under an inspector is taken to match as the rest of that card does.
-        clear = ~(_under_pawn(pawns / 1j**turns)[:, None] | self._spoilt)
-        mismatches = (blocks * clear).sum(axis=2) / clear.mean(axis=2)
+        clear = ~(_under_pawn(pawns)[:, None] | self._spoilt)
+        by_turn = ((blocks * clear).sum(axis=2) / clear.mean(axis=2)).reshape(len(patches), 4, -1)
+        mismatches, turns = by_turn.min(axis=1), by_turn.argmin(axis=1)
         usual = float(np.median(mismatches.min(axis=1)))
-        unknown = min(usual * (1 + _SPREAD_SHARE) + _USUAL_SPREAD, _WORST_MATCH)
-        inspector = [
-            self._inspector(np.ascontiguousarray(np.rot90(patch, n)), row, unknown)
-            for patch, n, row in zip(patches, turns, mismatches, strict=True)
-        ]
+        unknown = min(usual * _UNKNOWN_TIMES + _UNKNOWN_PLUS, _WORST_MATCH)
+        inspector = [self._inspector(*one, unknown) for one in zip(patches, mismatches, turns, strict=True)]
         return Recognition(self._evidence(mismatches, unknown), np.array(inspector))
 
     def _evidence(self, mismatches: np.ndarray, unknown: float) -> dict[Card, np.ndarray]:
         """`unknown` is the mismatch at which a card is as likely to be one never taught."""
         best = mismatches.min(axis=1)
-        match = np.clip(SHARPNESS * (unknown - best), 0, _FOR_A_MATCH)
+
+        def lead_over(mismatch: np.ndarray) -> np.ndarray:
+            """Two sights of one face differ a little, and more so in a poor photo; that much counts for nothing."""
+            return np.asarray(_SHARPNESS * np.maximum(mismatch - best * _SAME_FACE, 0))
+
+        # Where cards of other numbers match as well, the edition repeats its pictures, and a match says little.
+        kinds = np.array([str(cards.number(card) or card[-1]) for card in self.cards])
+        rival = np.where(kinds == kinds[mismatches.argmin(axis=1), None], np.inf, mismatches).min(axis=1)
+        recognised = np.clip(_SHARPNESS * (unknown - best) / _FOR_A_MATCH, 0, 1)
+        match = np.minimum(lead_over(rival), _FOR_A_MATCH * recognised)
         taught = {
             card: np.maximum(
-                match - SHARPNESS * (mismatches[:, self.cards == card].min(axis=1) - best),
-                -_AGAINST_A_MISMATCH * match / _FOR_A_MATCH,
+                match - lead_over(mismatches[:, self.cards == card].min(axis=1)), -_AGAINST_A_MISMATCH * recognised
             )
             for card in set(self.cards)
         }
@@ -202,13 +190,14 @@ class KnownFaces:
             evidence[card] = np.max([own, *(cousin - _OTHER_COLOUR for cousin in cousins)], axis=0)
         return evidence
 
-    def _inspector(self, patch: np.ndarray, mismatches: np.ndarray, unknown: float) -> float:
+    def _inspector(self, patch: np.ndarray, mismatches: np.ndarray, turns: np.ndarray, unknown: float) -> float:
         """The evidence from the bare face that the card is most like."""
         card = self.cards[mismatches.argmin()]
         bare = np.flatnonzero((self.cards == card) & ~self._inspected)
         if not cards.is_red_vendor(card) or not len(bare) or mismatches[bare].min() > unknown:
             return 0
-        ratio = _difference(patch, np.ascontiguousarray(self._patches[bare[mismatches[bare].argmin()]]))
+        best = bare[mismatches[bare].argmin()]
+        ratio = _difference(patch, np.rot90(self._patches[best], turns[best]))
         if ratio is None:
             return 0
         return float(

@@ -22,7 +22,7 @@ class Pier(Subject[Spread]):
     name = game = "pier"
     not_found = Phrase("No pier was found. Photograph all the cards from above, in good light.")
     heat_map, pitch_mm, usual_count = 2, 66, 6
-    finder_pitch, search_sizes = (20, 72), (384, 224, 704)
+    finder_pitch, search_sizes = (30, 80), (384, 224, 704)
     reach, close_pitch, close_margin = 5, 32, 1.5
     smallest_pitch, good_pitch = 36, 60
     most_blur, probe_pitch = 0.04, 64

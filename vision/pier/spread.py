@@ -23,7 +23,7 @@ from vision.subjects import Subject
 LEAST_CARDS = 4
 BARE = 0.95  # the chance of bare table above which a place gets no second look
 _CLEAR_PIER, _LEAST_PIER = 5.5, 2.4  # heat at which the search stops, and under which there is no pier
-_LOOSE_HEAT, _LOOSE_SIZE = 0.4, 0.3  # a piece off the lattice needs this heat, and a log size within this of a card's
+_LOOSE_HEAT, _LOOSE_SIZE = 0.3, 0.3  # a piece off the lattice needs this heat, and a log size within this of a card's
 _TABLE_COLOUR = 16  # of 255: nearer than this to bare table, a seeming hand is only the table's grain
 _SURELY_TABLE = 0.7
 _OVERLOOKED_ODDS = 6.0
@@ -64,18 +64,18 @@ def beside(places: Iterable[Place]) -> set[Place]:
 def locate(search: Search, subject: Subject) -> tuple[Lattice, dict[Place, Lead]]:
     """The cards' lattice, north at the top, and every place that may hold a card. Raises Absent."""
     tried = []
-    for found, everywhere in search.lattices(subject):
-        tried.append((found, everywhere))
+    for found in search.lattices(subject):
+        tried.append(found)
         if found.strength > _CLEAR_PIER:
             break
-    if not tried or max(found.strength for found, _ in tried) < _LEAST_PIER:
+    if max((found.strength for found in tried), default=0) < _LEAST_PIER:
         raise subject.absent()
-    found, everywhere = max(tried, key=lambda one: one[0].strength)
+    found = max(tried, key=lambda found: found.strength)
     low, high = (bound(list(found.at), axis=0) for bound in (np.min, np.max))
     search.claim(subject, found.lattice.moved(low[1], low[0]), (high[0] - low[0] + 1, high[1] - low[1] + 1))
     grid, heat = found.lattice.grid(found.pieces.centres), found.pieces.heat
     leads = {place: Lead(grid[n], float((1.05 - heat[n]) / heat[n])) for place, n in found.at.items()}
-    for pieces in (found.pieces, everywhere):
+    for pieces in (found.pieces, search.pieces(subject, search.size_for(subject, search.claims[-1]))):
         _add_loose(leads, found.lattice, pieces)
     return found.lattice, leads | _overlooked(search.picture, found, leads)
 
