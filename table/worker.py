@@ -5,7 +5,6 @@ means that no caller needs a lock round a reader.
 """
 
 import contextvars
-import ctypes
 import itertools
 import queue
 import threading
@@ -15,13 +14,13 @@ from functools import partial
 from typing import Any, ParamSpec, TypeVar
 
 from scoring.errors import TablescoreError
+from vision import heap
 
 # Each accepted job holds one of the server's threads until it is done. Eight phones may all wait their turn,
 # and as many threads again stay free for pages.
 MOST_JOBS = 8
 SERVER_THREADS = 2 * MOST_JOBS
 _URGENT, _ORDINARY = 0, 1
-_M_ARENA_MAX = -8  # the option's number in glibc's malloc.h
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
@@ -41,7 +40,7 @@ class Worker:
     """
 
     def __init__(self, most_jobs: int = MOST_JOBS) -> None:
-        _share_one_heap()
+        heap.share_between_threads()
         self._room = threading.BoundedSemaphore(most_jobs)
         self._waiting: queue.PriorityQueue[tuple[int, int, Callable[[], Any], Future]] = queue.PriorityQueue()
         self._arrivals = itertools.count()
@@ -57,7 +56,7 @@ class Worker:
         try:
             return self._wait_for(partial(function, *args, **kwargs), _ORDINARY)
         finally:
-            _give_memory_back()
+            heap.give_back()
             self._room.release()
 
     def run_next(
@@ -89,15 +88,3 @@ class Worker:
             outcome.set_exception(error)
         finally:
             del job, outcome  # as in `_wait_for`
-
-
-def _share_one_heap() -> None:
-    """glibc gives each new thread a heap of its own, and can hand back only part of those."""
-    if set_option := getattr(ctypes.pythonapi, "mallopt", None):
-        set_option(_M_ARENA_MAX, 1)
-
-
-def _give_memory_back() -> None:
-    """glibc keeps freed memory for the process to use again, unless it is asked to hand it back."""
-    if trim := getattr(ctypes.pythonapi, "malloc_trim", None):
-        trim(0)

@@ -12,6 +12,7 @@ import cv2
 import numpy as np
 from PIL import Image, ImageFile, UnidentifiedImageError
 
+from vision import heap, networks
 from vision.errors import BadPhoto
 
 MOST_BYTES = 60_000_000
@@ -88,7 +89,7 @@ def _decoded(stream: IO[bytes]) -> tuple[Image.Image, Image.Transpose | None]:
     if start[4:8] == b"ftyp" and start[8:12] in _HEIC_BRANDS:
         return _shrunk(_heic(stream)), None  # its decoder turns it
     image = _open(stream, start)
-    _check_size(image.size, _most_pixels(image))
+    _make_room_for(image.size, _most_pixels(image))
     if image.format == "WEBP" and not _is_animated(image):
         turn = _upright_turn(image)
         del image  # it holds a copy of the file
@@ -118,7 +119,7 @@ def _heic(stream: IO[bytes]) -> Image.Image:
             'HEIC photos cannot be read without the "heic" extra. Send a JPEG, or set the camera to "Most Compatible".'
         ) from error
     heif = open_heif(stream)
-    _check_size(heif.size, MOST_OTHER_PIXELS)
+    _make_room_for(heif.size, MOST_OTHER_PIXELS)
     return Image.fromarray(_shrunk_pixels(np.asarray(heif)))
 
 
@@ -156,12 +157,16 @@ def _most_pixels(image: Image.Image) -> int:
     return int(MOST_OTHER_PIXELS * 2 / max(2, samples_a_pixel))
 
 
-def _check_size(size: tuple[int, int], most_pixels: int) -> None:
+def _make_room_for(size: tuple[int, int], most_pixels: int) -> None:
+    """Refuses a size that cannot be read. For one that takes most of the memory, frees the networks' buffers."""
     width, height = size
     if width * height > most_pixels:
         raise _too_many_pixels(most_pixels)
     if min(size) < max(SMALLEST_SIDE, max(size) / _LONGEST_SHAPE):
         raise BadPhoto("The photo is too small or narrow to read: {width}×{height} pixels.", width=width, height=height)
+    if width * height > most_pixels / 2:
+        networks._trunk.cache_clear()
+        heap.give_back()
 
 
 def _upright_turn(image: Image.Image) -> Image.Transpose | None:
