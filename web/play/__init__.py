@@ -1,0 +1,1 @@
+"""The pages of tracked games, of their history, and of the camera that follows them."""
