@@ -15,6 +15,7 @@ from vision.models import FINDER_STRIDE
 from vision.subjects import subjects
 
 _CROP, _BATCH = 160, 16
+_CROPPED_SHARE = 0.2  # of photos, cut close round their pieces
 _PITCHES = {"shake": (6.5, 48), "city": (10, 44), "pier": (14, 72)}  # pixels between neighbours
 _SIDE = _CROP // FINDER_STRIDE
 _NODES = np.dstack(np.meshgrid(*[np.arange(_SIDE, dtype=np.float32) * FINDER_STRIDE] * 2)).reshape(-1, 2)
@@ -28,6 +29,11 @@ def _crop(rng: Random, record: Record) -> tuple[np.ndarray, np.ndarray]:
     if len(pieces):
         pitch = math.sqrt(abs(np.linalg.det(pieces[0, 2:6].reshape(2, 2))))
         scale = min(1.8, math.exp(rng.uniform(*np.log(_PITCHES[record["subject"]]))) / pitch)
+        if rng.random() < _CROPPED_SHARE:
+            margin = pitch * rng.uniform(0.5, 1.1)
+            left, top = np.maximum(pieces[:, :2].min(axis=0) - margin, 0).astype(int)
+            right, bottom = np.maximum(pieces[:, :2].max(axis=0) + margin, 0).astype(int)
+            picture[:top] = picture[bottom:] = picture[:, :left] = picture[:, right:] = 128
         focus = pieces[rng.randrange(len(pieces)), :2] + [rng.uniform(-45, 45) / scale for _ in "xy"]
     shrink = 1.0
     while scale / shrink < 0.6:

@@ -9,14 +9,15 @@ from vision.city import models
 from vision.errors import NotFound
 from vision.finder import Found
 from vision.lattice import Lattice, Place, points
-from vision.models import NOTHING
+from vision.models import HIDDEN, NOTHING
 from vision.search import Search
 from vision.subjects import Subject
 
 _CLEAR = 0.75  # the share of a grid's full heat at which the search stops
 _NO_CUBE, _FINDERS_SAY = 0.5, 0.3  # the chance of bare table that means no cube, and what full heat adds to it
 _CLEARER = 0.25  # by how many cubes one whole block must be likelier than another
-_MOST_BLOCKS = 4
+_MOST_RIVALS = 4
+_STRAY_PLACES, _STRAY_LINE = 2, 3.5  # places that seem to be no cells: of a whole city, and of one laid a line off
 _CUBE_MARGIN, _CELL_MARGIN = 1.2, 1.8  # heat by which a grid must beat the same grid shifted
 _LEAST_CUBES, _LEAST_CELLS = 4.5, 16  # in heat
 _PART_OF_A_DROP, _PART_OF_A_CITY = 3.75, 9.5  # heat that shows a grid running out of the frame
@@ -77,7 +78,10 @@ def _out_of_frame(picture: np.ndarray, found: Found, rivals: list[Placing], side
 def city(search: Search, subject: Subject) -> Lattice:
     """A city's lattice, with place (0, 0) at its top left. Raises NotFound."""
     found, rivals = _best(search, subject, 6, _CELL_MARGIN)
-    heat, lattice = rivals[0].heat, _lattice(found, rivals[0])
+    heat = rivals[0].heat
+    if len(rivals) > 1 and _LEAST_CELLS <= heat < _ENDLESS:
+        rivals = _all_cells(search.picture, found, rivals[:_MOST_RIVALS]) or rivals
+    lattice = _lattice(found, rivals[0])
     search.claim(subject, lattice, (6, 6), _BOARD_BORDER)
     extent = 1 if len(rivals) > 1 else 0.3  # of each place; the finder misses cells that are cut short
     if heat >= _PART_OF_A_CITY and _out_of_frame(search.picture, found, rivals, 6, extent):
@@ -87,6 +91,20 @@ def city(search: Search, subject: Subject) -> Lattice:
     if len(rivals) > 1:
         raise errors.covered()
     return lattice
+
+
+def _all_cells(picture: np.ndarray, found: Found, rivals: list[Placing]) -> list[Placing]:
+    """The one placing that, looked at closely, has a cell at every place; nothing if none stands out."""
+    places, strays = models.places_and_rim(6), []
+    for rival in rivals:
+        lattice = _lattice(found, rival)
+        seen = networks.see(
+            models.CITY, models.CITY.patches(picture, lattice, points(places)), models.rings(places, 6), 1
+        )
+        no_cell = seen.chance("face", NOTHING, HIDDEN, models.BONUS, models.FLIPPED)
+        strays.append(float(np.where(quality.in_frame(picture, lattice, points(places), 0.8), no_cell, 1)[:36].sum()))
+    best, runner_up = np.argsort(strays)[:2]
+    return [rivals[best]] if strays[best] < _STRAY_PLACES and strays[runner_up] > _STRAY_LINE else []
 
 
 def drop(search: Search, subject: Subject) -> Lattice:
@@ -101,7 +119,7 @@ def drop(search: Search, subject: Subject) -> Lattice:
     if heat < _LEAST_CUBES:
         raise subject.absent()
     # A row of shadows can pass for cubes at first, so each rival is looked at closely.
-    blocks = [(*_gaps(search.picture, found, rival), rival) for rival in rivals[:_MOST_BLOCKS]]
+    blocks = [(*_gaps(search.picture, found, rival), rival) for rival in rivals[:_MOST_RIVALS]]
     (gone, doubt, best), *others = sorted(blocks, key=lambda block: block[:2])
     if gone:
         raise NotFound("Only {count} cubes are down. Shake again.", count=9 - gone)
