@@ -78,6 +78,7 @@ class Watcher:
             album,
         )
         self._demo, self._owners_camera, self._given = demo, live and not demo, given or {}
+        self._live = live
         self.on_reading: Callable[[], None] = lambda: None
         self.status = Status()
         self.recorder: Recorder | None = None
@@ -117,11 +118,11 @@ class Watcher:
         news = now - self._polled_at >= _POLL_SECONDS and self._poll()
         if self.recorder and not self._ended(self._watch_after_end):
             news |= self.recorder.follower.look(view)
-        if self._search_is_due():
-            news |= self._search()
-        if view.read_at == now:
-            self._report.add(frame)
         recorded = news and self._record()
+        if self._search_is_due() and self._search():
+            recorded |= self._record()
+        if view.read_at == now and self._live:
+            self._report.add(frame)
         recorder = self.recorder
         self.status = (
             Status(recorder.game.id, tuple(recorder.follower.areas), tuple(recorder.doubts), view.trouble)
@@ -191,10 +192,10 @@ class Watcher:
     def _search_is_due(self) -> bool:
         """The whole table is searched after it has changed, unless a game is going well on it."""
         view, recorder = self._view, self.recorder
-        if recorder and not recorder.follower.lost:
-            if recorder.game.state.has_moves and not self._ended(self._watch_after_end):
-                self._unsearched_since = None
-                return False
+        in_hand = recorder and not recorder.follower.lost and recorder.game.state.has_moves
+        if in_hand and not self._ended(self._watch_after_end):
+            self._unsearched_since = None
+            return False
         if self._changes.settled(view.stillness, view.now) and self._unsearched_since is None:
             self._unsearched_since = view.now
         if self._unsearched_since is None:

@@ -11,7 +11,8 @@ from scoring.city.settings import CitySettings
 from scoring.fields import Json
 from table.city.setup import CitySetup
 from table.city.state import CityState
-from table.city.tracking import plain_tiles, rounds_played
+from table.city.script import rounds_played
+from table.city.tracking import plain_tiles
 
 _GIVEN = ("side", "bonus", "house_rules", "round")
 

@@ -8,12 +8,13 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
 from scoring.city import shaker
-from scoring.city.board import CELLS
+from scoring.city.board import CELLS, City
+from scoring.city.pieces import EMPTY
 from scoring.city.shaker import Drop
 from scoring.fields import Place
 from table.city.evidence import LETTERS, BoardEvidence
@@ -70,6 +71,10 @@ class Round:
     disputed: frozenset[tuple[int, int]] = frozenset()
     disputed_cubes: frozenset[int] = frozenset()
 
+    @property
+    def has_tiles(self) -> bool:
+        return any(move.tiles for move in self.moves)
+
 
 @dataclass(frozen=True)
 class History:
@@ -84,6 +89,16 @@ class History:
         return self.start[seat].union(*(r.moves[seat].tiles for r in self.rounds if not r.moves[seat].half))
 
 
+def tiles_of(rows: Sequence[str]) -> Tiles:
+    """The tiles of a board."""
+    return frozenset((n, letter) for n, letter in enumerate("".join(rows)) if letter != EMPTY)
+
+
+def rows_of(tiles: Tiles) -> tuple[str, ...]:
+    """The board with these tiles."""
+    return City().changed({CELLS[n]: letter for n, letter in tiles}).rows
+
+
 @cache
 def _placements(shape: Shape) -> np.ndarray:
     """Every way to lay a shape on the board, each as a row of cell numbers."""
@@ -91,12 +106,12 @@ def _placements(shape: Shape) -> np.ndarray:
     return np.array([[CELLS.index(cell) for cell in cells] for cells in shifted if set(cells) <= set(CELLS)])
 
 
-@cache
+@lru_cache(maxsize=256)
 def _patterns(drop: Drop) -> list[tuple[str, Shape]]:
     return [(letter, shaker.pattern(drop, letter)) for letter in shaker.colours(drop)]
 
 
-def laid_before(drop: Drop, tiles: Tiles) -> Tiles:
+def _laid_before(drop: Drop, tiles: Tiles) -> Tiles:
     """The largest of the drop's patterns that lies among these tiles."""
     laid = (frozenset((int(n), x) for n in cells) for x, shape in _patterns(drop) for cells in _placements(shape))
     return max((move for move in laid if move <= tiles), key=len, default=NO_TILES)
@@ -151,7 +166,7 @@ class _Choices:
         return sorted(moves, key=lambda move: move.cost)
 
     def _cost_of_passing(self, drop: Drop | None, colours_that_fit: int) -> float:
-        if self._open or (self._joined and (drop is None or laid_before(drop, self._tiles))):
+        if self._open or (self._joined and (drop is None or _laid_before(drop, self._tiles))):
             return 0
         if drop is None:
             return _UNCHECKED
@@ -268,7 +283,19 @@ def likeliest(boards: Sequence[BoardEvidence], drops: Sequence[SeenDrop], joined
         for history in histories:
             if history.cost < histories[0].cost + _HOPELESS:
                 for played in search.rounds_from(history, time):
-                    idle = not played.drop and not any(move.tiles for move in played.moves)
+                    idle = not played.drop and not played.has_tiles
                     rounds = history.rounds if idle else (*history.rounds, played)
                     reached[played.end].append(replace(history, rounds=rounds, cost=history.cost + played.cost))
-    return min(reached[math.inf], key=lambda history: history.cost)
+    best = min(reached[math.inf], key=lambda history: history.cost)
+    return _with_early_moves(best) if joined else best
+
+
+def _with_early_moves(history: History) -> History:
+    """In a game joined late, a seat that did not move in the first round had moved already."""
+    if len(history.rounds) < 2 or not (drop := history.rounds[0].drop):
+        return history
+    first, start, moves = history.rounds[0], list(history.start), list(history.rounds[0].moves)
+    for seat, move in enumerate(first.moves):
+        if not move.tiles and (early := _laid_before(drop, start[seat])):
+            start[seat], moves[seat] = start[seat] - early, Move(early, checked=True)
+    return replace(history, start=tuple(start), rounds=(replace(first, moves=tuple(moves)), *history.rounds[1:]))

@@ -48,6 +48,11 @@ class History:
     score: float
 
     @property
+    def piers(self) -> list[Pier]:
+        """At the start, and after each turn."""
+        return [self.start, *(turn.after for turn in self.turns)]
+
+    @property
     def pier(self) -> Pier:
         return self.turns[-1].after if self.turns else self.start
 

@@ -6,7 +6,7 @@ misreading is outvoted later, and even a card that is always misread is still re
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -17,12 +17,14 @@ from scoring.pier.cards import CARDS, PlacedCard
 from scoring.pier.moves import WAYS
 from scoring.pier.notation import from_token
 from scoring.pier.position import step
-from vision.reading import EMPTY, Reading
+from vision.reading import EMPTY, LoosePiece, Reading
 
 Layout = Mapping[Place, int]  # which card lies where
 MOST_CARDS = 128
 FIRM = 3.0  # the odds of a card, or of none, that count as plainly seen
 _MOST_ODDS, _MOST_INSPECTOR_ODDS = 6.0, 4.0  # no single reading is trusted further than these
+_ASKEW = 0.5  # the odds that a card off the lattice belongs to the pier
+REACH = 2  # a push can leave a card so far from the others; anything further off is no part of the pier
 _LEAST_CHANCE = 0.004  # that a card is one which the reader rules out
 _ALIKE = 0.35  # how far two readings of one card share their errors
 
@@ -32,7 +34,7 @@ _MOMO_FOUND = 1.0
 _TAKEN_BACK = 3.0
 _RULE_BROKEN = 9.0  # a card where no push could bring it
 
-_KEPT, _HOPELESS = 10, 16.0  # how many courses are kept, and how far behind the best one they may fall
+_KEPT, _HOPELESS = 8, 14.0  # how many courses are kept, and how far behind the best one they may fall
 _SHIFTS, _FOLLOWED_UP, _MOST_TURNS = 2, 16, 3  # frames tried; turns followed by another; turns between two pictures
 _LEADERS = 2  # only the best courses may leap several turns, which is slow
 _MOMOS = np.array([cards.is_momo(card) for card in CARDS])
@@ -49,12 +51,17 @@ class Sight:
 
     @classmethod
     def of(cls, reading: Reading) -> "Sight":
-        """A place that is covered, or face down, says nothing about faces."""
-        places = sorted(reading.chances.keys() | reading.covered)
+        """A place that is covered, or face down, says nothing about faces.
+
+        A card that lies askew may be the drawn card or an untidy island, so only its face counts.
+        """
+        askew = {place_of(reading, card): card.chances for card in reading.nearby}
+        chances = {**reading.chances, **askew, **{place: {} for place in reading.covered}}
+        places = sorted(chances)
         faces, inspected = np.zeros((2, len(places), len(CARDS)))
         empty = np.zeros(len(places))
         for n, place in enumerate(places):
-            for token, chance in ({} if place in reading.covered else reading.chances[place]).items():
+            for token, chance in chances[place].items():
                 if token == EMPTY:
                     empty[n] = chance
                 elif token == cards.FACE_DOWN:
@@ -67,7 +74,7 @@ class Sight:
         total, starred = faces.sum(axis=1), inspected.sum(axis=1)
         return cls(
             {place: n for n, place in enumerate(places)},
-            _odds(total, empty, _MOST_ODDS),
+            np.where([place in askew for place in places], _ASKEW, _odds(total, empty, _MOST_ODDS)),
             np.log(faces / (total[:, None] + 1e-9) + _LEAST_CHANCE),
             _odds(starred, total - starred, _MOST_INSPECTOR_ODDS),
         )
@@ -80,10 +87,16 @@ class Sight:
         places = {place: n for n, place in enumerate(placed)}
         return cls(places, np.full(len(placed), _MOST_ODDS), np.log(faces + _LEAST_CHANCE), inspectors)
 
-    @property
-    def plain_cards(self) -> set[Place]:
-        """The places that plainly hold a card."""
-        return {place for place, n in self.places.items() if self.card[n] > FIRM}
+
+def place_of(reading: Reading, card: LoosePiece) -> Place:
+    """The place nearest to a card that lies askew."""
+    column, row = np.rint(reading.lattice.grid(np.array(card.centre))).tolist()
+    return int(row), int(column)
+
+
+def distance(place: Place, others: Iterable[Place]) -> int:
+    """How many rows or columns away the nearest of the others is."""
+    return min(max(abs(place[0] - r), abs(place[1] - c)) for r, c in others)
 
 
 def _odds(for_it: np.ndarray, against: np.ndarray, most: float) -> np.ndarray:
@@ -165,7 +178,7 @@ class Course:
     def misfits(self, sight: Sight) -> set[Place]:
         """The places, in this course's frame, where the sight plainly has a card too many or too few."""
         seen = {step(place, self.shift, -1): odds for place, odds in zip(sight.places, sight.card, strict=True)}
-        extra = {place for place, odds in seen.items() if odds > FIRM and place not in self.layout}
+        extra = {place for place, odds in seen.items() if odds > FIRM and 0 < distance(place, self.layout) <= REACH}
         return extra | {place for place in self.layout if seen.get(place, -_MOST_ODDS) < -FIRM}
 
 
@@ -222,7 +235,7 @@ class _Match:
                     if last in seen or last == option.found:
                         yield course.with_turn(option, cost + extra)
         for r, c in sorted(seen - layout.keys()):
-            if any(max(abs(r - a), abs(c - b)) == 1 for a, b in layout):
+            if distance((r, c), layout) == 1:
                 yield course.with_turn(Turn((r, c), None, None, {**layout, (r, c): course.count}), _RULE_BROKEN)
 
     def _momo_found(self, turn: Turn, chain: Sequence[Place]) -> Iterator[tuple[Turn, float]]:

@@ -6,278 +6,212 @@ from dataclasses import replace
 
 import numpy as np
 
-from scoring.errors import IllegalMove, Phrase
 from scoring.fields import Place
 from scoring.pier import cards, notation
-from scoring.pier.cards import CARDS, Card
-from scoring.pier.moves import PierMove
+from scoring.pier.cards import CARDS, Card, PlacedCard
 from scoring.pier.position import Pier, north_west, step, trimmed
-from scoring.pier.score import score
-from table.errors import Stale
-from table.model import Action, End
-from table.pier import histories, layouts
-from table.pier.actions import Draw, PlayCard, SetPier, TakeBack
-from table.pier.histories import History, Played
+from table.model import Action
+from table.pier import doubts, histories, layouts
+from table.pier.histories import History
 from table.pier.layouts import Course, Sight
-from table.pier.state import PierState
-from table.tracking import CLOSE, Act, Doubt, Proof
-from vision.reading import Reading
+from table.pier.script import Script
+from table.pier.state import PierState, Step
+from table.tracking import Act, Doubt, Proof
+from vision.reading import LoosePiece, Reading
 
 _SAME_GAME = 0.6  # the share of cards that must be on record
 _MISFITS = 3  # places that no turn explains, from which a picture is set aside
 _TIDYING = 3  # cards gone at once: more than a turn taken back and a MOMO found
 _RECORD_READINGS = 3  # what a card on record counts for
-_PERSONS_WORD = 50.0  # evidence that no number of readings outweighs
-_PROVED = 4.0  # the lead of a card's face over any other, from which the reader may learn it
+_PERSONS_WORD = 150.0  # evidence that no number of readings outweighs
 _SURE_DRAW = 0.5
-_LEVEL_UNKNOWN = cards.LEVELS[-1]  # which has every card
+_EVERY_CARD = cards.LEVELS[-1]  # the level whose deck is assumed while the real one is unknown
+
+
+def pier_in(reading: Reading) -> dict[Place, PlacedCard]:
+    """The largest group of face-up cards, without the deck or a drawn card that happen to line up with it."""
+    placed = {p: here for p, here in notation.from_tokens(reading.tokens).items() if here.card != cards.FACE_DOWN}
+    groups: list[set[Place]] = []
+    for place in placed:
+        near = [group for group in groups if layouts.distance(place, group) <= layouts.REACH + 1]
+        groups = [*(group for group in groups if group not in near), {place}.union(*near)]
+    return {place: placed[place] for place in sorted(max(groups, key=len, default=set()))}
 
 
 def is_a_ring(reading: Reading) -> bool:
     """Whether the cards lie as at the start of a game."""
-    return set(reading.tokens) == set(cards.RING_PLACES)
+    return trimmed(pier_in(reading)).keys() == set(cards.RING_PLACES)
 
 
 def could_be_a_game(reading: Reading) -> bool:
     """Whether this is a ring, or a pier that has grown from one, and all of it shows."""
-    face_up = cards.FACE_DOWN not in reading.tokens.values()
-    return face_up and not reading.covered and (is_a_ring(reading) or len(reading.tokens) > cards.RING)
+    grown = len(pier_in(reading)) > cards.RING and not _being_inspected(reading)
+    return not reading.covered and (is_a_ring(reading) or grown)
 
 
-def _set_pier(pier: Pier) -> SetPier:
-    return SetPier(tuple(notation.rows_json(pier.placed)), force=True)
+def _being_inspected(reading: Reading) -> bool:
+    """Whether cards lie face down, as in the final inspection. It turns at least two; one alone is the deck."""
+    return list(reading.tokens.values()).count(cards.FACE_DOWN) > 1
 
 
-def _in_frame(move: PierMove, corner: Place) -> PierMove:
-    remove, inspect = (place and step(place, corner, -1) for place in (move.remove, move.inspect))
-    return PierMove(step(move.place, corner, -1), move.push, remove, inspect)
+def _course_on_record(start: Pier, last: Step | None) -> Course:
+    """The record as a course: a pier, and the `last` turn after it if that is still open to amendment."""
+    course, pier = Course.begin(list(start.cards)), start
+    if last and (move := last.move):
+        course, pier = course.having_seen(Sight.on_record(start.placed)), last.after
+        pushed, _ = layouts.pushed(course.layout, course.count, move.place, move.push)
+        layout = {place: card for place, card in pushed.items() if place != move.remove}
+        course = course.with_turn(layouts.Turn(move.place, move.push, move.remove, layout))
+        course = replace(course, shift=step((0, 0), north_west(layout), -1))
+    for _ in range(_RECORD_READINGS):
+        course = course.having_seen(Sight.on_record(pier.placed))
+    return course
 
 
 class PierTracker:
+    """`_courses` follow the cards from the pier `_start`, and `_found` are the likeliest games that they make."""
+
     def __init__(self, state: PierState) -> None:
-        self._closed = False
+        self._closed = self._unproved = False
         self._latest: Reading | None = None
-        self._unproved = False
-        self._strange: Sight | None = None  # the last picture, if no turn explained it
-        self._lying_aside: list[np.ndarray] = []  # where cards lay by the pier when the last turn was made
+        self._strange = False  # whether no turn explained the last picture
+        self._lying_aside: list[LoosePiece] = []  # the cards by the pier when the last turn was made
         self._start_from(state)
 
     def _start_from(self, state: PierState) -> None:
-        """Takes the record as pictures. Its latest turn stays open to amendment."""
-        self._base = self._state = state
+        self._state, self._script = state, Script(state)
         self._drawn: Card | None = None
         self._found: list[History] = []
-        self._courses: list[Course] = []
         self._lost_track = False
-        self._script: list[Act] = []
-        self._settled: list[Act] = []  # the script up to where track was lost
-        last = state.steps[-1] if state.steps else None
-        self._reopened = last if last and last.move and not last.fault else None
-        self._start = self._reopened.before if self._reopened else state.pier
-        if not self._start:
-            return
-        course, pier = Course.begin(list(self._start.cards)), self._start
-        if self._reopened and (move := self._reopened.move):
-            course = course.having_seen(Sight.on_record(pier.placed))
-            layout = dict(layouts.pushed(course.layout, course.count, move.place, move.push)[0])
-            layout = {place: card for place, card in layout.items() if place != move.remove}
-            course, pier = (
-                course.with_turn(layouts.Turn(move.place, move.push, move.remove, layout)),
-                self._reopened.after,
-            )
-            course = replace(course, shift=step((0, 0), north_west(layout), -1))
-        for _ in range(_RECORD_READINGS):
-            course = course.having_seen(Sight.on_record(pier.placed))
-        self._courses = [course]
+        last = self._script.open_turn
+        self._start = last.before if last else state.pier
+        self._courses = [_course_on_record(self._start, last)] if self._start else []
 
     def restart(self, state: PierState, answered: Sequence[Doubt]) -> None:
         believed = trimmed(self._found[0].pier.placed) if self._found else {}
         self._start_from(state)
+        self._latest, self._strange = None, False
         if not state.pier or believed.keys() != state.pier.cards.keys():
             return
-        course = self._courses[0]
-        vouched = {place for doubt in answered for place in doubt.places}
-        bare = set()
+        course, vouched = self._courses[0], {place for doubt in answered for place in doubt.places}
+        faces, bare = course.faces.copy(), set()
         for place, card in trimmed(course.layout).items():
             here = state.pier.placed[place]
             if (place in vouched or here.card != believed[place].card) and here.card in CARDS:
-                course.faces[card, CARDS.index(here.card)] += _PERSONS_WORD * _RECORD_READINGS
+                faces[card, CARDS.index(here.card)] += _PERSONS_WORD
             if believed[place].inspector and not here.inspector:
                 bare.add(card)
-        self._courses = [replace(course, said_to_be_bare=frozenset(bare))]
+        self._courses = [replace(course, faces=faces, said_to_be_bare=frozenset(bare))]
+
+    def _level(self) -> int:
+        return _EVERY_CARD if self._state.setup.level is None else self._state.setup.level
 
     def _deck(self) -> list[Card]:
-        setup = self._state.setup
-        deck = cards.level_cards(_LEVEL_UNKNOWN if setup.level is None else setup.level, setup.settings.deck)
-        for _ in range(min(self._start.momo_removed if self._start else 0, deck.count("M"))):
-            deck.remove("M")
-        return deck
+        """The cards that may be on the pier or to come."""
+        deck = Counter(cards.level_cards(self._level(), self._state.setup.settings.deck))
+        return list((deck - Counter(M=self._start.momo_removed if self._start else 0)).elements())
 
-    def _most_turns(self) -> int:
-        setup = self._state.setup
-        last = cards.level_turns(_LEVEL_UNKNOWN if setup.level is None else setup.level, setup.settings.deck)
-        played = len(self._start.cards) + self._start.momo_removed - cards.RING if self._start else 0
-        return len(self._found[0].turns) if self._state.finished and self._found and not self._closed else last - played
+    def _most_turns(self, start: Pier) -> int:
+        played = len(start.cards) + start.momo_removed - cards.RING
+        return cards.level_turns(self._level(), self._state.setup.settings.deck) - played
 
     def recognises(self, reading: Reading) -> bool:
         """Whether these cards may be this game's: some turns on, or partly tidied away."""
-        pier = self._found[0].pier if self._found else self._base.pier
+        pier, seen = self._state.pier, trimmed(pier_in(reading))
         if not pier:
             return could_be_a_game(reading)
-        seen = notation.from_tokens(reading.tokens)
-        if is_a_ring(reading):  # a ring of the same cards in another order is another game
-            ring = self._state.steps[0].after.cards if self._state.steps else pier.cards
+        if is_a_ring(reading):  # the same cards in another order are another game
+            ring = self._state.steps[0].after.cards
             agreeing = sum(ring.get(place) == here.card for place, here in seen.items())
-            return agreeing >= _SAME_GAME * cards.RING and len(pier.cards) <= cards.RING + 1
-        shown = Counter(here.card for here in seen.values() if here.card != cards.FACE_DOWN)
+            return agreeing >= _SAME_GAME * cards.RING and len(pier.cards) < cards.RING + _TIDYING
+        shown = Counter(here.card for here in seen.values())
         return (shown & Counter(pier.cards.values())).total() >= _SAME_GAME * min(shown.total(), len(pier.cards))
 
     def see(self, reading: Reading) -> bool:
         """Takes a reading of the pier. Returns False, and takes nothing, if it shows no state of this game."""
-        sight = Sight.of(reading)
-        if not self._courses:
-            return could_be_a_game(reading) and self._begin(reading, sight)
-        shown, before = len(reading.tokens) + len(reading.covered), self._courses[0]
-        gone = len(before.layout) - shown
-        inspecting = cards.FACE_DOWN in reading.tokens.values()
-        if gone >= _TIDYING or (self._state.finished and inspecting) or not self.recognises(reading):
+        if not self._start:
+            return could_be_a_game(reading) and self._begin(reading)
+        sight, before, finished = Sight.of(reading), self._courses[0], self._state.finished
+        gone = len(before.layout) - len(reading.tokens) - len(reading.covered) - len(reading.nearby)
+        if gone >= _TIDYING or (finished and _being_inspected(reading)) or not self.recognises(reading):
             return False
-        courses = layouts.advanced(self._courses, sight, histories.prior(self._deck()), self._most_turns())
-        if self._state.finished and len(courses[0].turns) < len(before.turns):
+        courses = layouts.advanced(self._courses, sight, histories.prior(self._deck()), self._most_turns(self._start))
+        best = courses[0]
+        if finished and (len(best.turns) < len(before.turns) or best.misfits(sight)):
             return False  # tidying up must not take the last turn back
-        if len(courses[0].misfits(sight)) >= _MISFITS:
-            return self._see_strange(reading, sight)
-        self._courses, self._latest, self._unproved, self._strange, self._closed = courses, reading, True, None, False
-        self._see_drawn(reading, len(courses[0].turns) != len(before.turns))
+        if len(best.misfits(sight)) >= _MISFITS:
+            return self._see_strange(reading)
+        self._courses = courses
+        self._took(reading, moved=len(best.turns) > len(before.turns))
         return True
 
-    def _begin(self, reading: Reading, sight: Sight) -> bool:
-        placed = notation.from_tokens(reading.tokens)
-        inspectors = frozenset(place for place, here in placed.items() if here.inspector and not is_a_ring(reading))
-        settings, known = self._state.setup.settings, self._state.pier
-        pier = known or Pier({}, tracks=settings.tracks, rules=settings.rules)
-        left = max(cards.INSPECTORS - len(inspectors), 0)
-        self._start = replace(pier.with_cards(placed), inspectors=inspectors, inspectors_left=left)
-        self._courses = [Course.begin(list(placed)).having_seen(sight)]
-        self._latest, self._unproved, self._strange = reading, True, None
-        self._see_drawn(reading, moved=False)
+    def _begin(self, reading: Reading) -> bool:
+        """Takes the pier as it lies, with no history."""
+        placed, settings = pier_in(reading), self._state.setup.settings
+        inspectors = frozenset(place for place, here in placed.items() if here.inspector and len(placed) > cards.RING)
+        pier = (self._state.pier or Pier({}, tracks=settings.tracks, rules=settings.rules)).with_cards(placed)
+        self._start = replace(pier, inspectors=inspectors, inspectors_left=max(cards.INSPECTORS - len(inspectors), 0))
+        self._courses = [Course.begin(list(placed)).having_seen(Sight.of(reading))]
+        self._took(reading, moved=False)
         return True
 
-    def _see_strange(self, reading: Reading, sight: Sight) -> bool:
+    def _see_strange(self, reading: Reading) -> bool:
         """One picture that no turn explains is set aside. After two in a row, the table is taken as it lies."""
-        again, self._strange = self._strange is not None, sight
-        if not again or self._state.finished or not could_be_a_game(reading):
+        again, self._strange = self._strange, True
+        if not again or not could_be_a_game(reading):
             return False
-        self._settled, self._script = self._settled + self._script, []
-        self._base, self._reopened, self._lost_track = self._state, None, True
-        return self._begin(reading, sight)
+        self._script, self._lost_track = self._script.continued(), True
+        return self._begin(reading)
 
-    def _see_drawn(self, reading: Reading, moved: bool) -> None:
-        """The drawn card is one that has been laid face up by the pier since the last turn."""
+    def _took(self, reading: Reading, moved: bool) -> None:
+        """Notes the reading, and the drawn card: one that has been laid face up by the pier since the last turn."""
+        self._latest, self._unproved, self._strange, self._closed = reading, True, False, False
+        apart = self._cards_apart(reading)
         if moved:
-            self._drawn, self._lying_aside = None, [np.asarray(card.centre) for card in reading.nearby]
-        half_a_card = reading.lattice.pitch(np.zeros((1, 2))) / 2 if reading.nearby else 0
-        for card in reading.nearby:
+            self._drawn, self._lying_aside = None, apart
+        half_a_card = reading.lattice.pitch(np.zeros((1, 2))) / 2
+        for card in apart:
             face = notation.from_token(card.token).card
-            new = all(np.hypot(*(card.centre - aside)) > half_a_card for aside in self._lying_aside)
-            if new and face in CARDS and card.chances[card.token] > _SURE_DRAW:
-                found = cards.is_momo(face) and self._state.pier and "M" not in self._state.unseen(self._state.pier)
-                self._drawn = self._drawn if found and self._state.setup.level is not None else face
+            new = all(np.hypot(*np.subtract(card.centre, old.centre)) > half_a_card for old in self._lying_aside)
+            if new and face in CARDS and card.chances[card.token] > _SURE_DRAW and not self._is_a_found_momo(face):
+                self._drawn = face
+
+    def _cards_apart(self, reading: Reading) -> list[LoosePiece]:
+        course = self._courses[0]
+        in_pier = {step(place, course.shift) for place in course.layout}
+        apart = [card for card in reading.nearby if layouts.place_of(reading, card) not in in_pier]
+        for place, token in reading.tokens.items():
+            if place not in in_pier:
+                x, y = reading.lattice.pixels(np.array(place[::-1], float))
+                apart.append(LoosePiece(token, reading.chances[place], (x, y)))
+        return apart
+
+    def _is_a_found_momo(self, face: Card) -> bool:
+        """Whether a MOMO by the pier must be one that was found, as the deck has no more."""
+        pier = self._state.pier
+        known = pier.momo_removed + sum(map(cards.is_momo, pier.cards.values())) if pier else 0
+        return cards.is_momo(face) and known >= cards.MOMO_COUNT
 
     def close(self) -> None:
         self._closed = True
 
     def script(self, state: PierState) -> list[Act]:
         self._state = state
-        if not self._start or self._base.stopped:
+        if not self._start:
             return []
         self._found = histories.likeliest(self._courses, self._start, self._deck())
-        best, acts, after = self._found[0], list[Act](), self._base
-        turns = list(zip([best.start, *(turn.after for turn in best.turns)], best.turns, strict=False))
-        recorded = self._reopened.before if self._reopened else self._base.pier
-        start_differs = not recorded or trimmed(best.start.placed) != recorded.placed
-
-        def do(*actions: Action) -> None:
-            nonlocal after
-            for action in actions:
-                after = after.apply(action)
-            acts.append(actions)
-
-        if self._reopened:
-            if turns and not start_differs and trimmed(turns[0][1].after.placed) == self._reopened.after.placed:
-                del turns[0]
-            else:
-                do(TakeBack(self._reopened.turn))
-        if start_differs:
-            do(_set_pier(best.start))
-        for before, turn in turns:
-            do(self._turn_action(after, before, turn))
-        if self._closed and not after.over and self._all_dealt(after):
-            do(End(complete=True))
-        if self._drawn and not after.over and not after.card:
-            do(Draw(after.turn, self._drawn))
-        self._script = acts
-        return self._settled + acts
-
-    @staticmethod
-    def _turn_action(state: PierState, before: Pier, turn: Played) -> Action:
-        """The turn itself, or if the rules will not have it, the pier that it left."""
-        if turn.move:
-            action = PlayCard(state.turn, turn.card, _in_frame(turn.move, north_west(before.cards)))
-            try:
-                state.apply(action)
-            except (IllegalMove, Stale):
-                return _set_pier(turn.after)
-            return action
-        return _set_pier(turn.after)
-
-    def _all_dealt(self, state: PierState) -> bool:
-        """Whether the only cards not accounted for are MOMO, which may have been found before the camera joined."""
-        joined = len(state.steps[0].after.cards) > cards.RING or self._lost_track
-        return joined and state.last - state.turn < state.unseen().count("M")
+        return self._script.telling(self._found[0], self._drawn, self._closed)
 
     def remarks(self, state: PierState) -> list[Action]:
         return []
-
-    def _disputed(self) -> set[Place]:
-        """The places at which a close rival differs, in the frame of the likeliest history."""
-        best, *rivals = self._found
-        disputed = set()
-        for rival in rivals:
-            shift = step(rival.course.shift, best.course.shift, -1)
-            other = {step(place, shift): here for place, here in rival.pier.placed.items()}
-            disputed |= {place for place, _ in best.pier.placed.items() ^ other.items()}
-        return disputed
 
     def doubts(self, state: PierState) -> list[Doubt]:
         self._state = state
         if not self._found or not state.pier:
             return []
-        best, *rivals = self._found
-        unexplained = self._contradicted(best) | (
-            best.course.misfits(Sight.of(self._latest)) if self._latest else set()
-        )
-        irregular = any(not turn.move for turn in best.turns) or state.stopped != self._base.stopped
-        guessed = bool(unexplained or irregular or self._lost_track or self._strange or state.scores[0].incomplete)
-        other_scores = [rival for rival in rivals if score(rival.pier).total != score(best.pier).total]
-        places = self._disputed() | unexplained
-        if not (places or other_scores or guessed):
-            return []
-        matters = guessed or bool(other_scores) or not state.over  # while the game goes on, any card may yet count
-        lasted = state.over or self._lost_track or any(_differ_earlier(best, rival) for rival in other_scores)
-        marks = {step(place, north_west(best.pier.cards), -1) for place in places} & state.pier.cards.keys()
-        text = Phrase("Is this the pier?")
-        return [Doubt("pier", 0, text, state.rows("pier"), tuple(sorted(marks)), matters, lasted)]
-
-    def _contradicted(self, best: History) -> set[Place]:
-        """The places where the deck or the rules have overruled what the pictures plainly show."""
-        evidence, inspectors = best.course.evidence(), best.course.inspectors[-1]
-        places = set()
-        for place, card in best.course.layout.items():
-            odds = inspectors.get(card, 0) * (-1 if place in best.pier.inspectors else 1)
-            if evidence[card].max() - evidence[card, CARDS.index(best.names[card])] > CLOSE or odds > CLOSE:
-                places.add(place)
-        return places
+        sight = Sight.of(self._latest) if self._latest else None
+        guessed = self._strange or self._lost_track or self._script.guessed
+        return doubts.of(self._found, sight, state, guessed)
 
     def proofs(self) -> list[Proof]:
         """The cards that every reading and every rival agree on."""
@@ -285,18 +219,6 @@ class PierTracker:
         if not reading or not unproved or not self._found:
             return []
         best = self._found[0]
-        shift, evidence = best.course.shift, np.sort(best.course.evidence(), axis=1)
-        placed = {step(place, shift): here for place, here in best.pier.placed.items()}
-        if placed.keys() != reading.tokens.keys():
-            return []
-        clear = {
-            place for place, card in best.course.layout.items() if evidence[card, -1] - evidence[card, -2] > _PROVED
-        }
-        places = {step(place, shift) for place in clear - self._contradicted(best) - self._disputed()}
-        return [Proof(reading, notation.rows_json(placed), sorted(places))]
-
-
-def _differ_earlier(best: History, rival: History) -> bool:
-    """Whether two histories had parted before the latest turn."""
-    piers = [[history.start, *(turn.after for turn in history.turns)][: len(best.turns)] for history in (best, rival)]
-    return piers[0] != piers[1]
+        proved = {step(place, best.course.shift): best.pier.placed[place] for place in doubts.proved(self._found)}
+        proved = {place: here for place, here in proved.items() if place in reading.tokens}
+        return [Proof(reading, notation.token_rows(reading.tokens | notation.to_tokens(proved)), sorted(proved))]

@@ -43,16 +43,16 @@ def show(table, setup, actions, start=0, stop=None, misread=lambda rows: None, d
 
 
 def test_a_whole_game_is_followed_through_misreadings_and_unseen_drops(home):
-    rng, setup = Random(5), city_setup(("", "", ""), starter=2)
+    rng, setup = Random(5), city_setup(("", ""), starter=1)
 
     def misread(rows):
         place = rng.randrange(len(rows)), rng.randrange(len(rows))
         return {place: (rng.choice("HSFPR".replace(rows[place[0]][place[1]], "")), 0.7)}
 
-    table = Table(home, city_setup(("", "", ""), starter=None))
+    table = Table(home, city_setup(("", ""), starter=None))
     truth = show(table, setup, random_city_game(rng, setup), misread=misread, drops=lambda number: number not in (4, 9))
     assert table.state.finished and moves(table.state) == moves(truth)
-    assert (table.state.starter, table.questions) == (2, [])
+    assert (table.state.starter, table.questions) == (1, [])
 
 
 def test_the_tiles_tell_what_a_doubtful_drop_was(table):
@@ -98,30 +98,28 @@ def test_a_move_against_the_rules_is_recorded_as_it_lies(table):
 
 
 def doubtful_move(table):
-    """One tile that may be a park or a factory, both of which the drop allows, beside a home."""
+    """One tile that may be a park or a road, both of which the drop allows, beside a home."""
     table.drop(FIRST)
     table.board(0, HOMES)
     table.board(1, ROADS)
     table.drop(THIRD[:2] + ("SSH",))
-    rows = board("H", ".R", "HH")
-    table.board(0, rows, {(1, 1): ("P", 0.6)})
-    return rows
+    table.board(0, board("H", ".R", "HH"), {(1, 1): ("P", 0.6)})
 
 
 def test_a_doubt_is_marked_at_once_and_asked_only_after_the_next_move(table):
-    rows = doubtful_move(table)
-    table.board(0, rows, {(1, 1): ("P", 0.6)})
+    doubtful_move(table)
     assert table.game.doubtful and [doubt.places for doubt in table.recorder.doubts] == [((1, 1),)]
     table.board(1, board("RR", "FF"))
     assert not table.questions
     table.drop(SECOND)
-    table.board(1, board("RR", "FF", "PP"))
+    rows = board("H", ".R", "HH", "", "", "PP")
+    table.board(0, rows, {(1, 1): ("P", 0.6)})
     assert [(question.seat, question.unsure) for question in table.questions] == [(0, {(1, 1)})]
-    assert table.state.round == 3, "the question holds nothing up"
+    assert table.state.played(0, 3), "the question holds nothing up"
     table.games.act(table.id, SetBoard(0, rows))
     table.record()
-    table.board(0, board("H", ".R", "HH", "", "", "PP"), {(1, 1): ("P", 0.9)})
-    assert boards(table)[0] == board("H", ".R", "HH", "", "", "PP")
+    table.board(0, rows, {(1, 1): ("P", 0.99)})
+    assert boards(table)[0] == rows
     assert not table.questions and not table.game.doubtful
 
 
@@ -167,6 +165,18 @@ def test_it_carries_on_after_a_restart(home, missed):
     table.clear()
     assert table.state.finished and boards(table) == [city.rows for city in truth.cities]
     assert missed > 1 or moves(table.state) == moves(truth)
+
+
+def test_the_powers_to_turn_a_pattern_and_to_move_a_tile_are_seen(home):
+    table = Table(home, city_setup(("",), house_rules=("powers",)))
+    table.board(0, BARE)
+    table.drop(FIRST)
+    table.board(0, board("R", "R"))
+    table.drop(SECOND)
+    for rows in (board("R"), board("R", "", "...R"), board("R.HH", "", "...R")):
+        table.board(0, rows)
+    assert boards(table) == [rows] and table.state.powers(0) == set()
+    assert table.state.round == 3 and not any(step.fault for step in table.state.steps)
 
 
 def test_flipped_bonus_tiles_count_before_their_goals_are_known(table):
