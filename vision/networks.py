@@ -27,6 +27,12 @@ def _trunk(name: str) -> cv2.dnn.Net:
     return cv2.dnn.readNetFromONNX(np.frombuffer(_weights(f"{name}.onnx"), np.uint8))
 
 
+def unload() -> None:
+    """Frees the networks and their buffers, some 50 MB. The next reading loads them again."""
+    with _ONE_AT_A_TIME:
+        _trunk.cache_clear()
+
+
 @cache
 def _heads(name: str) -> dict[str, np.ndarray]:
     return {key: value.astype(np.float32) for key, value in np.load(io.BytesIO(_weights(f"{name}.npz"))).items()}
