@@ -10,7 +10,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 COMMAND = Path(sys.executable).with_name("tablescore")
 DRAW = """
 from random import Random
-from simulator.demo import example_picture
+from simulator.samples import example_picture
 from vision.photo import encode
 open("city.jpg", "wb").write(encode(example_picture("city", Random(1))))
 """

@@ -74,8 +74,9 @@ def follows_a_rename() -> None:
 def backs_up() -> None:
     """A backup goes out through the page, and back into an emptied machine."""
     restore(OLD_BACKUP.read_bytes())
+    run("tablescore", "clear-pin")  # which came with that backup
     before, backup = games(), fetch("/device/backup")
-    assert before and backup.status == 200
+    assert before and backup.body.startswith(b"PK")
     run("systemctl", "stop", "tablescore")
     shutil.rmtree(DATA)
     run("systemctl", "start", "tablescore")

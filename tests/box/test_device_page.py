@@ -70,10 +70,12 @@ def test_the_pin_guards_every_route_but_the_page(start, machine, used, home):
     assert PASSWORD in owner.get("/device/card").text
 
 
-def test_a_backup_goes_out_and_comes_back(start, home, monkeypatch, tmp_path):
+def test_a_backup_goes_out_and_comes_back(start, run, home, monkeypatch, tmp_path):
     first = Client(start())
     assert not games(first)
     assert "The backup is restored" in restore(first, OLD_BACKUP.read_bytes()).text
+    assert 'action="/unlock"' in first.get("/device/backup").text  # the backup has brought its PIN along
+    run("clear-pin")
     with first.get("/device/backup") as download:
         backup = download.data
     assert games(first) and not list(home.glob("tmp*"))

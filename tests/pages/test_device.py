@@ -20,7 +20,7 @@ def pi(machine, start):  # noqa: F811
     server.server_close()
 
 
-def test_an_owner_restores_backs_up_prints_the_card_and_switches_off(pi, phone):
+def test_an_owner_restores_backs_up_prints_the_card_and_switches_off(pi, phone, run):
     thumb = phone(f"{pi}/settings")
     thumb.tap("Device", "Restore a backup")
     assert "The voltage is too low" in thumb.text("#page") and not thumb.faults()
@@ -28,6 +28,8 @@ def test_an_owner_restores_backs_up_prints_the_card_and_switches_off(pi, phone):
     thumb.find("#backup-file").set_input_files(ROOT / "tests/games/stored/backup-1.zip")
     thumb.tap("Restore it")
     assert "The backup is restored" in thumb.text("#page")
+    run("clear-pin")  # which came with the backup
+    thumb.tap("#enter-pin")
     with thumb.page.expect_download() as download:
         thumb.tap("#backup")
     assert download.value.path().read_bytes().startswith(b"PK")
