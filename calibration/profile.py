@@ -10,7 +10,6 @@ from calibration.database import Database
 from calibration.lessons import Lessons
 from calibration.plan import Plan
 from scoring.protocol import S
-from scoring.settings import Settings as OldSettings
 
 FORMAT = 1
 FOLDER_NAME = "profile"  # within the data directory
@@ -42,8 +41,8 @@ class Profile:
         with self.database.writing() as db:
             _write(db, name, body)
 
-    def settings(self, settings_type: type[S] = OldSettings) -> S:  # type: ignore[assignment]
-        """One game's settings: `profile.settings(PierSettings)`."""
+    def settings(self, settings_type: type[S]) -> S:
+        """One game's settings, by their class. The method is a `scoring.protocol.SettingsSource`."""
         return self.document("settings", settings_type.parse) or settings_type()
 
     def change_settings(self, settings_type: type[S], change: Callable[[S], S]) -> S:
@@ -53,9 +52,6 @@ class Profile:
             _write(db, "settings", (self._read(db, "settings", dict) or {}) | changed.to_json())
         return changed
 
-    def save_settings(self, settings: OldSettings) -> None:  # OLD
-        self.save_document("settings", settings.to_json())
-
     def plan(self) -> Plan | None:
         """Where the camera looks; None until it is calibrated."""
         return self.document("plan", Plan.parse)
@@ -64,6 +60,7 @@ class Profile:
         self.save_document("plan", plan.to_json())
 
     def pin_hash(self) -> str | None:
+        """None if no PIN is set."""
         return self.document("pin", str)
 
     def save_pin_hash(self, pin_hash: str | None) -> None:

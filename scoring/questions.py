@@ -10,7 +10,7 @@ from scoring.protocol import Answer, GameRules, SettingsSource, shipped
 
 GAMES: dict[str, GameRules] = parts_in("scoring")
 _GAME_OF_SUBJECT = {subject: game for game in GAMES.values() for subject in game.subjects}
-SUBJECTS = KINDS = tuple(_GAME_OF_SUBJECT)
+SUBJECTS = tuple(_GAME_OF_SUBJECT)
 TABLE = "table"  # the kind of a reading that lists everything in one photo
 _MOST_THINGS = 20  # on one table
 
@@ -122,4 +122,3 @@ COMMANDS: dict[str, Callable[[object, SettingsSource], Answer]] = {
     "play": play,
     "hint": hint,
 }
-kind_of = subject_of  # OLD

@@ -209,10 +209,6 @@ def pier_json(pier: Pier) -> dict[str, Any]:
     return data
 
 
-def parse_place(value: object, field: str) -> Place:  # OLD
-    return fields.any_place(value, field)
-
-
 def parse_move(value: object) -> PierMove:
     """A whole turn."""
     move = fields.mapping(value, "move")

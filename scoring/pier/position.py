@@ -61,17 +61,6 @@ class Pier:
         """Those of these cards that are not in this pier, wherever they lie."""
         return Counter(here.card for here in placed.values()) - Counter(self.cards.values())
 
-    # OLD: the three methods that take tokens go once their callers have moved.
-    @property
-    def tokens(self) -> dict[Place, str]:
-        return {place: card + "*" * (place in self.inspectors) for place, card in self.cards.items()}
-
-    def showing(self, tokens: Mapping[Place, str]) -> "Pier":
-        return self.with_cards({p: PlacedCard(t.rstrip("*"), t.endswith("*")) for p, t in tokens.items()})
-
-    def new_cards(self, tokens: Mapping[Place, str]) -> Counter[Card]:
-        return self.lacks(self.showing(tokens).placed)
-
     def _face_up(self, place: Place) -> bool:
         return self.cards.get(place, cards.FACE_DOWN) != cards.FACE_DOWN
 

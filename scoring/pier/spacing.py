@@ -25,11 +25,20 @@ def split_rows(rows: Sequence[str]) -> list[list[str]]:
     if all((token.start() - margin) % pitch == 0 for row in found for token in row):
         columns = [{(token.start() - margin) // pitch: token[0] for token in row} for row in found]
         return [[row.get(column, EMPTY) for column in range(max(row, default=-1) + 1)] for row in columns]
-    longest = max(map(len, found))
-    for n, row in enumerate(found):
-        is_indented = bool(row) and row[0].start() - margin >= pitch
-        has_hole = len(row) < longest and any(b.start() - a.end() >= pitch for a, b in pairwise(row))
-        if is_indented or has_hole:
+    _refuse_doubtful_gaps(found, pitch, margin)
+    return plain
+
+
+def _refuse_doubtful_gaps(rows: list[list[re.Match[str]]], pitch: int, margin: int) -> None:
+    """A wide gap stands out only where the fullest rows have none. Otherwise the spacing is merely loose."""
+
+    def has_wide_gap(row: list[re.Match[str]]) -> bool:
+        return any(b.start() - a.end() >= pitch for a, b in pairwise(row))
+
+    longest = max(map(len, rows))
+    if any(has_wide_gap(row) for row in rows if len(row) == longest):
+        return
+    for n, row in enumerate(rows):
+        if has_wide_gap(row) or (row and row[0].start() - margin >= pitch):
             field = Term(f"rows[{n}]", Phrase("Row {row}", row=n + 1))
             raise BadInput('{field} has a gap of spaces. Write "." for each empty place.', field=field)
-    return plain

@@ -73,6 +73,7 @@ def test_a_city_as_people_type_it(run, text):
         ("R1*  R2   R3\nM         R5", ["R1* R2 R3", "M . R5"]),
         ("R1 R2 R3\n   R4 R5 R6", ["R1 R2 R3 .", ". R4 R5 R6"]),
         ("R1    R2 R3\n   B4 . R5", ["R1 R2 R3", "B4 . R5"]),
+        ("R1   R2 R3\nB4     R5", ["R1 R2 R3", "B4 R5 ."]),
         ("R1 R- R3\nB4 - momo", ["R1 R- R3", "B4 . M"]),
         (RING + "\nB7 B8", [*PIER, "B7 B8 ."]),
     ],
