@@ -49,16 +49,24 @@ def translated(value: Any) -> Any:
     )
 
 
+def _query() -> list[tuple[str, str]]:
+    return [(name, value) for name, value in request.args.items(multi=True) if name != "language"]
+
+
+def here() -> str:
+    """This page's address, to come back to. It names no language, as the player may choose another meanwhile."""
+    return f"{request.path}?{urlencode(_query())}".removesuffix("?")
+
+
 def _switch_url() -> str:
-    query = [(name, value) for name, value in request.args.items(multi=True) if name != "language"]
     path = request.path if request.method == "GET" and request.endpoint else "/"
-    return f"{path}?{urlencode([*query, ('language', CHINESE if current() == ENGLISH else ENGLISH)])}"
+    return f"{path}?{urlencode([*_query(), ('language', CHINESE if current() == ENGLISH else ENGLISH)])}"
 
 
 def install(app: Flask) -> None:
     """Any Phrase that a template prints is translated; `_` makes one."""
     app.jinja_env.finalize = translated
-    app.jinja_env.globals.update(_=Phrase, language=current, switch_language_url=_switch_url)
+    app.jinja_env.globals.update(_=Phrase, language=current, here=here, switch_language_url=_switch_url)
 
     @app.after_request
     def remember(response: Response) -> Response:

@@ -35,7 +35,7 @@ class _LimitedRequest(Request):
     max_form_memory_size = 500_000  # fields beside a file; it must exceed the parser's own 64 kB buffer
 
     @property  # type: ignore[misc]  # Flask 2.2 has no setter
-    def max_content_length(self) -> int:
+    def max_content_length(self) -> int:  # type: ignore[override]
         if self.blueprint == "api":  # its routes state their own limits, of which a photo's is the largest
             return MOST_UPLOAD_BYTES
         if self.mimetype != "multipart/form-data":

@@ -11,7 +11,7 @@ from werkzeug.security import check_password_hash, generate_password_hash
 
 from scoring import fields
 from scoring.errors import BadInput, Phrase, TablescoreError
-from web import forms
+from web import forms, language
 from web.services import services
 
 TRIES_A_MINUTE = 5
@@ -50,7 +50,7 @@ def require() -> None:
 
 def prompt() -> str:
     """The page that stands in for a locked one."""
-    return render_template("unlock.html", onward=request.full_path)
+    return render_template("unlock.html", onward=language.here())
 
 
 def guard() -> str | None:

@@ -62,7 +62,8 @@ def _receive(subjects: list[str], north: str | None, whole_set: bool) -> Receive
             things = _meant(reader.read_table(picture, north, subjects))
     except Unreadable as error:
         raise NothingRead(album.add(picture, Snapshot()), error.phrase, subjects) from error
-    name = album.add(picture, Snapshot.of(next(thing.reading for thing in things if thing.reading)))
+    first = next(thing.reading for thing in things if thing.reading)
+    name = album.add(picture, Snapshot.of(first, teaches="example" not in request.form))
     for problem in {thing.error for thing in things if thing.error}:
         forms.tell(problem)
     return Received(name, [_sighting(thing, name) for thing in things], [thing.reading for thing in things])
@@ -105,4 +106,6 @@ def _read_marked(subject: str, north: str | None) -> Received:
     picture = services().album.picture(name)
     corners = np.array(shares) * picture.shape[1::-1]
     reading = services().reader.read(picture, subject, north, Marked(corners, (rows, columns)))
-    return Received(name, [replace(Sighting.of(reading, name), marked=(corners.tolist(), (rows, columns)))], [reading])
+    invented = not services().album.snapshot(name).teaches
+    sighting = replace(Sighting.of(reading, name), marked=(corners.tolist(), (rows, columns)), invented=invented)
+    return Received(name, [sighting], [reading])

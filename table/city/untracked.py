@@ -14,6 +14,7 @@ Tiles = Mapping[Place, str]
 # Every way that a bonus tile can lie: the goals of its first line and of its second.
 PAIRS = (*(("full", goal) for goal in LINE_GOALS), *((goal, "full") for goal in LINE_GOALS))
 TILES_A_ROUND = 2.1  # a finished city has about 32 tiles
+_MOST_IN_A_ROUND = 4  # more is possible, but two rounds are the likelier cause
 _MISREAD_TILES = 1  # by which a later photo of a board may contradict an earlier one
 
 
@@ -73,6 +74,19 @@ def own_board(earlier: Tiles, boards: Sequence[Tiles]) -> int | None:
     return candidates[0] if len(candidates) == 1 else None
 
 
+def rounds_to_lay(tiles: int) -> int:
+    """A guess at how many rounds it took to lay this many tiles."""
+    return 0 if tiles <= 0 else 1 if tiles <= _MOST_IN_A_ROUND else round(tiles / TILES_A_ROUND)
+
+
 def likely_round(tiles: Tiles) -> int:
     """A guess at the round about to be played on this board."""
-    return min(ROUNDS, max(round(len(tiles) / TILES_A_ROUND), bool(tiles)) + 1)
+    return min(ROUNDS, rounds_to_lay(len(tiles)) + 1)
+
+
+def round_now(round_then: int, earlier: Tiles, later: Tiles) -> int | None:
+    """The round on a board that was last seen in `round_then`. None if it is another game's board."""
+    just_begun = not earlier and round_then == 1
+    if not (just_begun or grew_from(earlier, later)):
+        return None
+    return min(ROUNDS, round_then + rounds_to_lay(len(later) - len(earlier)))

@@ -28,9 +28,9 @@ class Script:
     """Stands in for the reader's `read_table`."""
 
     def __init__(self, reader):
-        self._things = []
-        reader.read_table = lambda *_, **__: Table(self._things)
+        self.things = []
+        reader.read_table = lambda *_, **__: Table(self.things)
 
-    def photograph(self, thumb, *things, camera="#camera"):
-        self._things = list(things)
-        thumb.photograph(ANY_PHOTO, camera)
+    def photograph(self, thumb, *things, camera="#camera", jpeg=ANY_PHOTO):
+        self.things = list(things)
+        thumb.photograph(jpeg, camera)

@@ -39,6 +39,7 @@ def show(slot: str) -> ResponseReturnValue:
     for number, other in board.edge.items():
         other.link = url(slot, back, number)
     board.edge[tile].looks.add("chosen")
+    upright = board.edge[tile].places[0][0] >= 0  # it lies along the west side
     return render_template(
         "city/bonus_tile.html",
         slot=slot,
@@ -47,8 +48,9 @@ def show(slot: str) -> ResponseReturnValue:
         sighting=sighting,
         city=city,
         board=board,
+        upright=upright,
         notes=score(city).notes_for_bonus(tile),
-        pairs={",".join(pair): drawing.of_bonus_tile(pair) for pair in PAIRS},
+        pairs={",".join(pair): drawing.of_bonus_tile(pair, upright=upright) for pair in PAIRS},
     )
 
 

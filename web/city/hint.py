@@ -7,7 +7,7 @@ from flask import Blueprint, Response, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from scoring.city import moves, shaker
-from scoring.city.board import City
+from scoring.city.board import LINE_TILES, City
 from scoring.city.hints import hints
 from scoring.city.moves import CityMove, Offer
 from scoring.city.notation import parse_drop
@@ -39,6 +39,7 @@ class Asked:
     shown: int = 0  # which of the hints
     candidates: int = 0  # boards in the last photo, while the player has yet to say which is theirs
     assumed: dict[Place, str] = field(default_factory=dict)  # tiles of the last hint, taken as laid
+    board_is_behind: bool = False  # a new drop has come since the board was last seen
 
 
 def _asked() -> Asked:
@@ -64,7 +65,7 @@ def _question(asked: Asked) -> tuple[City, Offer, Outlook] | None:
     if not board or len(drop.tokens) < shaker.DROPPED or asked.candidates:
         return None
     cubes, bars = parse_drop(drop.rows, "The drop"), moves.bars_a_colour(round_number)
-    if bars and asked.taken not in (_NOBODY, *shaker.colours(cubes)):
+    if not asked.round or (bars and asked.taken not in (_NOBODY, *shaker.colours(cubes))):
         return None
     taken = asked.taken if bars and asked.taken != _NOBODY else None
     return seen.city(board), Offer(cubes, taken), Outlook(round_number, asked.players, taken is None)
@@ -81,29 +82,30 @@ def _last_hint(asked: Asked) -> dict[Place, str]:
     return dict.fromkeys(move.cells, move.type) if move.type else {}
 
 
-def _with_new_drop(asked: Asked, drop: Sighting, board_is_new: bool) -> Asked:
-    """The next round. Unless the photo shows the board too, the last hint is taken as laid, and the page says so."""
-    board, earlier = sightings.recall(BOARD), sightings.recall(DROP)
-    if not (board and earlier) or forms.last("retake") or drop.tokens == earlier.tokens:
-        return asked
-    if _round(asked) == ROUNDS:
+def _with_drop_alone(asked: Asked) -> Asked:
+    """The next round, on the remembered board. The last hint is taken as laid, and the page says so."""
+    board = sightings.recall(BOARD)
+    if not (board and asked.round and sightings.recall(DROP)):
+        return replace(asked, taken=None)
+    if asked.round == ROUNDS:
         sightings.keep(BOARD, Sighting())
         return Asked(players=asked.players)
-    laid, next_round = {} if board_is_new else _last_hint(asked), _round(asked) + 1
+    laid = _last_hint(asked)
+    # The board is no longer what its photo shows, so a correction must not teach.
     sightings.keep(BOARD, replace(board, tokens=board.tokens | laid, unsure=board.unsure - set(laid), learns=False))
-    return Asked(next_round, players=asked.players, assumed=laid)
+    return Asked(asked.round + 1, players=asked.players, assumed=laid, board_is_behind=True)
 
 
 def _with_board(asked: Asked, board: Sighting) -> Asked:
-    earlier = sightings.recall(BOARD)
-    seen_before = dict(earlier.tokens.items() - asked.assumed.items())
-    just_begun = bool(earlier) and not seen_before and untracked.likely_round(board.tokens) <= 2
-    if forms.last("retake") or just_begun or untracked.grew_from(seen_before, board.tokens):
-        sightings.keep(BOARD, replace(board, said_goals=earlier.said_goals))
-    else:
-        sightings.keep(BOARD, board)
-        asked = replace(asked, round=None)
-    return replace(asked, candidates=0, assumed={}, shown=0)
+    """The round moves on by as many tiles as the board has gained. What was said of another game is dropped."""
+    earlier, round_number = sightings.recall(BOARD), asked.round
+    if asked.round and not forms.last("retake"):
+        last_seen = dict(earlier.tokens.items() - asked.assumed.items())
+        by_tiles = untracked.round_now(asked.round - asked.board_is_behind, last_seen, board.tokens)
+        round_number = by_tiles and max(by_tiles, asked.round)
+    is_another_game = round_number is None and not untracked.grew_from(earlier.tokens, board.tokens)
+    sightings.keep(BOARD, board if is_another_game else replace(board, said_goals=earlier.said_goals))
+    return Asked(round_number, asked.taken if round_number == asked.round else None, asked.players)
 
 
 def take(found: list[Sighting]) -> str:
@@ -111,30 +113,22 @@ def take(found: list[Sighting]) -> str:
     boards = [one for one in found if one.subject == "city" and not one.unreadable][:MAX_PLAYERS]
     drop, asked = next((one for one in found if one.subject == "shake" and not one.unreadable), None), _asked()
     if drop:
-        asked = _with_new_drop(asked, drop, bool(boards))
+        if drop.tokens != sightings.recall(DROP).tokens and not forms.last("retake"):
+            asked = replace(asked, taken=None) if boards else _with_drop_alone(asked)
         sightings.keep(DROP, drop)
-    if boards:
-        asked = replace(asked, players=max(len(boards), asked.players))
-        own = untracked.own_board(sightings.recall(BOARD).tokens, [board.tokens for board in boards])
-        if own is None:
-            for slot, board in zip(_CANDIDATES, boards, strict=False):
-                sightings.keep(slot, board)
-            asked = replace(asked, candidates=len(boards))
-        else:
-            asked = _after_the_board_alone(asked, boards[own]) if not drop else _with_board(asked, boards[own])
-    _keep(asked)
+    own = untracked.own_board(sightings.recall(BOARD).tokens, [board.tokens for board in boards])
+    if own is not None:
+        round_before, asked = asked.round, _with_board(asked, boards[own])
+        if not drop and asked.round != round_before:
+            sightings.keep(DROP, Sighting())  # it has been played
+    elif boards:
+        for slot, board in zip(_CANDIDATES, boards, strict=False):
+            sightings.keep(slot, board)
+        asked = replace(asked, candidates=len(boards))
+    _keep(replace(asked, players=max(len(boards), asked.players)))
     front.note_latest(hint="city")
     here = url_for("city_hint.show")
     return here if found[0].photo else sightings.editor_url(DROP if drop else BOARD, here)
-
-
-def _after_the_board_alone(asked: Asked, board: Sighting) -> Asked:
-    """If it has changed since a hint was given, that hint's drop has been played, and the next one is needed."""
-    earlier = sightings.recall(BOARD)
-    if asked.taken is not None and board.tokens != earlier.tokens and not forms.last("retake"):
-        asked = Asked(min(_round(asked) + 1, ROUNDS), players=asked.players)
-        sightings.keep(DROP, Sighting())
-    return _with_board(asked, board)
 
 
 @blueprint.get("")
@@ -171,6 +165,7 @@ def show() -> ResponseReturnValue:
         shown=shown,
         hint=hint,
         city=city,
+        lacks_goals=any(not city.goals_of(tile) and not city.bonus_flipped[tile] for tile in LINE_TILES),
         board=picture.mark(board.unsure, "unsure"),
         drop=drop.board(),
         **shared,
@@ -212,7 +207,7 @@ def answer() -> Response:
         asked = _with_board(asked, sightings.recall(_CANDIDATES[own]))
     if forms.last("empty"):
         sightings.keep(BOARD, Sighting.blank("city"))
-        asked = Asked(1)
+        asked = Asked(round=1)
     if forms.last("taken"):
         taken = forms.choice("taken", (_NOBODY, *CUBES))
         players = asked.players if taken == _NOBODY else max(asked.players, 2)

@@ -3,13 +3,13 @@
 import io
 
 import numpy as np
-from flask import Blueprint, Response, render_template, request, send_file, url_for
+from flask import Blueprint, Response, render_template, send_file, url_for
 from flask.typing import ResponseReturnValue
 
 from scoring.errors import BadInput
 from vision import photo
 from vision.lattice import cut
-from web import forms, protocol, sightings, uploads
+from web import forms, language, protocol, sightings, uploads
 from web.services import services
 from web.sightings import Sighting
 
@@ -86,7 +86,7 @@ def report(slot: str) -> ResponseReturnValue:
 @blueprint.app_errorhandler(uploads.NothingRead)
 def offer_corners(error: uploads.NothingRead) -> Response:
     """The corners page posts to the same address as the photo did."""
-    url = url_for("photos.corners", photo=error.photo, to=request.full_path, subjects=" ".join(error.subjects))
+    url = url_for("photos.corners", photo=error.photo, to=language.here(), subjects=" ".join(error.subjects))
     return forms.go(url, error.phrase)
 
 

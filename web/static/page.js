@@ -77,9 +77,11 @@ async function visit(url, { body, how = "push" } = {}) {
       return showProblem(next.getElementById("error")?.textContent ?? page().dataset.offline);
     }
     if (how === "sheet") return openSheet(next);
-    const samePage = new URL(response.url).pathname === location.pathname;
-    const stays = how === "replace" || response.url === location.href;
-    if (!body || response.redirected) history[stays ? "replaceState" : "pushState"](null, "", response.url);
+    const address = new URL(response.url), samePage = address.pathname === location.pathname;
+    // Going back to this page must not undo a later choice of language.
+    if (address.searchParams.has("language")) address.searchParams.delete("language");
+    const stays = how === "replace" || address.href === location.href;
+    if (!body || response.redirected) history[stays ? "replaceState" : "pushState"](null, "", address);
     swap(next, samePage);
     if (body) page().querySelector("#problem + .notice")?.scrollIntoView({ block: "nearest" });
   } catch {
@@ -164,11 +166,7 @@ document.addEventListener("shown", () => {
 // A page that changed under a finger would swallow the tap.
 addEventListener("pointerdown", () => (touching = true));
 for (const name of ["pointerup", "pointercancel", "blur"]) addEventListener(name, () => setTimeout(() => (touching = false), TAP_SETTLES_MS));
-addEventListener("popstate", () => {
-  const url = new URL(location);
-  url.searchParams.delete("language"); // going back must not undo a later choice of language
-  visit(url, { how: "replace" });
-});
+addEventListener("popstate", () => visit(location.href, { how: "replace" }));
 
 async function catchUp() {
   const { stamp, stampUrl } = page().dataset, mine = asked;

@@ -1,0 +1,74 @@
+"""Every screen of Score, Hint, Help and Your copy suits one thumb."""
+
+import pytest
+
+from tests.examples import BONUS, CITY, DROP, PIER
+from tests.pages.scripted import TALLEST_PIER, seen
+
+GOALS = (*BONUS["columns"], *BONUS["rows"][:4], None, None)
+
+
+def tour(thumb, script):
+    """Yields the name of each screen while it is showing."""
+    yield "front page"
+    board = seen("city", CITY, [(1, 2), (4, 4)], goals=GOALS, flipped=(False,) * 5 + (None,))
+    script.photograph(thumb, board, camera="#score")
+    yield "city score"
+    for target in ("#check", "#photo", "#corners"):
+        thumb.tap(target)
+        yield target
+    thumb.go("/score")
+    thumb.tap("#edge-5")
+    yield "bonus tile"
+    thumb.tap("#back")
+    script.photograph(thumb, board, board, board, camera="#add")
+    yield "table"
+    thumb.tap("#names")
+    yield "names"
+    thumb.go("/")
+    script.photograph(thumb, board, seen("shake", DROP), camera="#hint")
+    yield "city questions"
+    thumb.tap("#taken-R")
+    yield "city hint"
+    thumb.tap("#help")
+    yield "help sheet"
+    thumb.go("/")
+    script.photograph(thumb, seen("pier", PIER, [(0, 0)]), camera="#score")
+    yield "pier score"
+    thumb.tap("#score-board")
+    yield "score board"
+    thumb.go("/")
+    script.photograph(thumb, seen("pier", TALLEST_PIER), camera="#hint")
+    yield "pier questions"
+    thumb.tap("#card-R4")
+    yield "pier hint"
+    for path in ("/help/pier", "/settings", "/settings/copy", "/settings/fish", "/settings/deck", "/settings/lessons"):
+        thumb.go(path)
+        yield path
+    thumb.go("/settings/layout/beachfront")
+    yield "layout"
+
+
+@pytest.mark.parametrize(("scheme", "locale"), [("light", "en"), ("dark", "zh-TW")])
+def test_every_screen_is_accessible_light_and_local(site, phone, script, scheme, locale):
+    thumb, faults, fetched = phone(site, color_scheme=scheme, locale=locale), {}, set()
+    shared = sum(thumb.page.evaluate("performance.getEntriesByType('resource').map((one) => one.decodedBodySize)"))
+    thumb.page.on("request", lambda request: fetched.add(request.url))
+    for name in tour(thumb, script):
+        found = thumb.faults()
+        if shared + len(thumb.page.request.get(thumb.page.url).body()) > 150_000:
+            found.append("over 150 KB")
+        if found:
+            faults[name] = found
+    assert shared > 10_000 and not faults
+    assert all(url.startswith(site) for url in fetched)
+
+
+def test_large_text_pushes_nothing_off_the_side(site, phone, script):
+    thumb = phone(site)
+    faults = {}
+    for name in tour(thumb, script):
+        thumb.page.evaluate("document.documentElement.style.fontSize = '200%'")
+        if found := thumb.faults(axe=False):
+            faults[name] = found
+    assert not faults

@@ -1,0 +1,74 @@
+"""From the front page to each answer with the real reader, counting photos and taps."""
+
+from scoring import questions
+from tests.examples import BONUS, CITY, DROP, PIER, jpeg, table_jpeg
+from tests.pages.scripted import TALLEST_PIER, seen
+
+FINISHED = [
+    ["HPRRSH", "P.FRSP", "HPFRS.", "SSRRFF", "H.HPFR", "PHS.HR"],
+    ["RRRRRR", "SSSSFF", "HPH.PF", "P.PH.R", "HPHPHR", "SF.FSR"],
+    ["H.SSPH", "FFRP.S", "PHRH.S", "H.RSFF", "PPRS.P", "HSRFFH"],
+    ["SSH.PP", "RRRFFH", "H.SFP.", "PHS.HP", "FFRRRR", "H.PSSH"],
+]
+ANSWER = ("#answer", ".stage .board", ".actions .primary")
+
+
+def test_a_finished_table_of_four_takes_one_photo_to_its_winner(site, phone):
+    totals = [questions.score({"rows": rows, "bonus": BONUS})["total"] for rows in FINISHED]
+    thumb = phone(site)
+    thumb.photograph(table_jpeg(FINISHED), "#score")
+    assert thumb.counted() == (1, 0)
+    assert thumb.page.locator(".points").all_inner_texts() == [str(total) for total in totals]
+    assert thumb.text("#winner").startswith(f"Board {totals.index(max(totals)) + 1} ")
+    assert not thumb.hidden("#answer", "#board-1", "#board-3", "#names")
+
+
+def shown_hint(thumb):
+    return thumb.text("#instruction"), thumb.text("#show-0")
+
+
+def best_hint(question):
+    hint = questions.hint(question)["hints"][0]
+    return hint["instruction"], f"Best move\nends near {hint['expected']:.1f}"
+
+
+def test_a_city_hint_takes_one_photo_and_a_tap_and_so_does_the_next(site, phone):
+    thumb = phone(site)
+    thumb.photograph(table_jpeg([CITY], DROP), "#hint")
+    thumb.tap("#taken-H")
+    assert thumb.counted() == (1, 1)
+    question = {"rows": CITY, "bonus": BONUS, "shake": DROP, "taken": "H", "round": 6, "players": 2}
+    assert shown_hint(thumb) == best_hint(question)
+    assert not thumb.hidden(*ANSWER, "#reason", "#show-2")
+
+    laid = questions.play(question | {"move": questions.hint(question)["hints"][0]["move"]})["rows"]
+    next_drop = ["PPS", "FHR", "SHF"]
+    thumb.photograph(jpeg("shake", next_drop))
+    thumb.tap("#taken-S")
+    assert thumb.counted() == (1, 1)
+    assert shown_hint(thumb) == best_hint(question | {"rows": laid, "shake": next_drop, "taken": "S", "round": 7})
+
+
+def test_a_pier_hint_takes_one_photo_and_a_tap(site, phone):
+    thumb = phone(site)
+    thumb.photograph(jpeg("pier"), "#hint")
+    thumb.tap("#card-R4")
+    assert thumb.counted() == (1, 1)
+    deck = ["B1", "B5", "B6", "R1", "R3", "R5"]
+    assert shown_hint(thumb) == best_hint({"rows": PIER, "card": "R4", "deck": deck})
+    assert not thumb.hidden(*ANSWER, "#reason", "#show-2")
+
+
+def test_the_tallest_pier_takes_three_taps_and_hides_nothing(site, phone, script):
+    thumb = phone(site)
+    script.photograph(thumb, seen("pier", TALLEST_PIER), camera="#hint")
+    assert not thumb.hidden(".tracks", "#card-R1", "#card-X-")
+    thumb.tap("#marker-3,2", "#marker-2,1", "#card-R4")
+    assert thumb.counted() == (1, 3)
+    assert not thumb.hidden(*ANSWER, "#reason")
+
+    thumb.go("/")
+    script.photograph(thumb, seen("pier", TALLEST_PIER, unsure=[(17, 1)]), camera="#score")
+    assert not thumb.hidden("#answer", "#check", ".stage", ".actions .primary")
+    thumb.tap("#check")
+    assert not thumb.hidden('[id="at-17,1"]', ".crop", "#put-R1", '[id="put-."]', "#all-right")
