@@ -85,6 +85,7 @@ def _comparison(view: View, miss: Miss) -> Comparison:
 
 PLAY = PlayPages(
     seats=range(1, MAX_PLAYERS + 1),
+    own_subject="city",
     variants=words.SIDES,
     parts=words.PARTS,
     new_setup=_new_setup,

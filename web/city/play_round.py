@@ -43,7 +43,10 @@ def _margin(state: CityState) -> int:
 
 
 def _small_boards(view: View) -> list[Board]:
-    return [_marked(view, seat, drawing.of_city(city, view.holder.turn, False)) for seat, city in enumerate(view.state.cities)]
+    return [
+        _marked(view, seat, drawing.of_city(city, view.holder.turn, False))
+        for seat, city in enumerate(view.state.cities)
+    ]
 
 
 def _marked(view: View, seat: int, board: Board) -> Board:
@@ -64,7 +67,11 @@ def _explained(view: View, seat: int) -> dict[str, Any]:
     """The board, on which a tap on a tile says what it earns, and one on a bonus tile opens its page."""
     city, at = view.state.cities[seat], forms.place("why")
     result = score(city)
-    board = drawing.of_scored_city(city, result, view.holder.turn) if view.state.over else drawing.of_city(city, view.holder.turn)
+    board = (
+        drawing.of_scored_city(city, result, view.holder.turn)
+        if view.state.over
+        else drawing.of_city(city, view.holder.turn)
+    )
     tiles = [cell for cell in CELLS if city[cell] != EMPTY]
     board.link(tiles, lambda cell: view.url(seat=seat, why=None if cell == at else forms.place_text(cell)))
     for number, tile in board.edge.items():

@@ -67,6 +67,7 @@ def _comparison(view: View, miss: Miss) -> Comparison:
 
 PLAY = PlayPages(
     seats=range(1, 2),
+    own_subject="pier",
     variants=score_board.LEVEL_NAMES,
     parts=_PARTS,
     new_setup=_new_setup,

@@ -9,7 +9,7 @@ from dataclasses import replace
 from flask import Blueprint, Response, request, url_for
 from flask.typing import ResponseReturnValue
 
-from scoring.errors import BadInput, Phrase
+from scoring.errors import Phrase
 from scoring.fields import Place
 from table.errors import Stale
 from table.keeper import Outcome
@@ -45,17 +45,13 @@ def photo(game_id: int) -> Response:
         page = view.pages.entry_pages.get(subject, "checking.correction")
         return forms.go(view.url(page, subject=subject, seat=view.seat or 0))
     read = [(one, reading) for one, reading in zip(received.sightings, received.readings, strict=True) if reading]
-    if not read:
-        raise BadInput("Nothing in the photo could be read. Take it again, from above.")
     for index, slot in enumerate(_PHOTO_SLOTS):
         sightings.keep(slot, read[index][0] if index < len(read) else Sighting())
     seen = [Seen.of(reading, view.linked_seat if len(read) == 1 else None) for _, reading in read]
     outcome = services().worker.run(
         services().keeper.see, game_id, seen, received.photo, forms.key(), forms.phone_time()
     )
-    if len(read) < len(received.sightings):
-        forms.tell(Phrase("Something in the photo could not be read. Photograph it on its own."))
-    elif not outcome.recorded and not outcome.questions:
+    if not outcome.recorded and not outcome.questions:
         forms.tell(Phrase("The photo shows nothing new."))
     return _onward(view, outcome)
 
@@ -114,7 +110,7 @@ def question(game_id: int, question_id: str) -> ResponseReturnValue:
         sighting=sighting,
         board=board,
         edited=sighting.rows != list(asked.rows),
-        needs_seat=asked.seat is None and asked.subject not in view.pages.entry_pages and view.is_shared,
+        needs_seat=asked.seat is None and asked.subject == view.pages.own_subject and view.is_shared,
         check_url=sightings.editor_url(slot, here),
         photo_url=sightings.photo_url(slot, here, view.url("checking.photo", seat=asked.seat)),
     )

@@ -7,6 +7,7 @@ from flask import Blueprint, Response, abort, render_template, request, url_for
 from scoring.games import NAMES
 from table import history
 from web import forms, saving
+from web.play.camera import has_camera
 from web.play.protocol import Start, pages_for
 from web.services import services
 
@@ -22,8 +23,7 @@ def _needs_a_known_game(_: str | None, values: dict[str, str] | None) -> None:
 
 
 def _has_real_camera() -> bool:
-    station = services().station
-    return bool(station and station.has_camera and not services().demo)
+    return has_camera() and not services().demo
 
 
 @blueprint.get("")

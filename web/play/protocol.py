@@ -52,6 +52,7 @@ class PlayPages:
     """Where a function takes `Any`, it is that game's own state, or a frame of its replay."""
 
     seats: range  # how many may play
+    own_subject: str  # what lies before each seat; any other subject is shared by all
     variants: Mapping[Any, Phrase]  # the name of each `State.variant`
     parts: Mapping[str, Phrase]  # the name of each part of a score
     new_setup: Callable[[Mapping[str, Any], Start], Setup]  # from the choices that all games share, and the form

@@ -37,6 +37,7 @@ class CameraView:
     game: int | None = None
     doubts: Sequence[Doubt] = ()
     problem: Phrase | None = None
+    has_picture: bool = False
 
 
 def camera_view() -> CameraView:
@@ -45,7 +46,7 @@ def camera_view() -> CameraView:
     if not station or not station.has_camera:
         return CameraView()
     status = station.watcher.status
-    return CameraView(status.game, status.doubts, station.problem)
+    return CameraView(status.game, status.doubts, station.problem, station.frame is not None)
 
 
 class View:
@@ -95,7 +96,7 @@ class View:
     @property
     def followed(self) -> bool:
         """Whether the camera is following this game, so that nobody need tap."""
-        return self.camera.game == self.game.id and not self.camera.problem
+        return self.camera.game == self.game.id and self.camera.has_picture
 
     @property
     def doubts(self) -> Sequence[Doubt]:
