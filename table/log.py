@@ -141,17 +141,18 @@ class Game:
     def undo_text(self) -> Phrase | None:
         """What undo would take back, and whose it is."""
         count = _last_act(self.events)
-        return self._told(self.events[-count:], self.state_before(count)) if count else None
+        return self.told(self.events[-count:], self.state_before(count)) if count else None
 
     @property
     def redo_text(self) -> Phrase | None:
         """What redo would bring back."""
-        return self._told(self.undone[: self._next_act()], self.state) if self.undone else None
+        return self.told(self.undone[: self._next_act()], self.state) if self.undone else None
 
     def _next_act(self) -> int:
         return next((n for n, event in enumerate(self.undone) if n and not event.joined), len(self.undone))
 
-    def _told(self, events: Sequence[Event], before: State) -> Phrase:
+    def told(self, events: Sequence[Event], before: State) -> Phrase:
+        """Some events that were recorded together, in words. `before` is the state before the first."""
         shared = {Rename.TYPE: Phrase("The names are changed."), End.TYPE: Phrase("The game is ended early.")}
         before = replace(before, setup=replace(before.setup, names=self.setup.names))
         sentences = [shared.get(event.body["type"]) or self.part.told(event.body, before) for event in events]

@@ -24,7 +24,8 @@ _LEAST_CHANCE = 1e-5  # no reading rules a colour out altogether
 def next_round(state: CityState, seat: int) -> int | None:
     """The round of a seat's next move, which is the one after this if it has played; None if it has none left."""
     number = state.round + bool(state.played(seat))
-    return None if state.over or number > ROUNDS or state.played(seat, number) else number
+    latest = state.round if state.setup.deals else ROUNDS  # the app deals one drop at a time
+    return None if state.over or number > latest or state.played(seat, number) else number
 
 
 def _placements(state: CityState, seat: int, number: int | None, first: tuple[Action, ...] = ()) -> list[Option]:

@@ -14,6 +14,7 @@ from table.city.actions import Lay, SetBoard, SetBonus, SetDrop, SetFlipped
 from table.city.seating import seated
 from table.city.state import CityState
 from table.city.steps import Kind, differences
+from table.model import Action, Rows
 from table.seen import Answer, Finding, Option, Seen, asking, judge, keep_anyway, yes
 from vision.reading import DECISIVE, FITS
 
@@ -177,19 +178,29 @@ def _with_recorded_tiles(seen: Seen, recorded: City) -> Seen:
 
 def _exactly(state: CityState, seat: int, seen: Seen) -> Finding:
     """The move that gives exactly these rows; else a question that names the rule in the way."""
-    rows, recorded = tuple(seen.rows), state.cities[seat].rows
-    if rows == recorded:
+    rows, name = tuple(seen.rows), state.setup.name(seat)
+    if rows == state.cities[seat].rows:
         return Finding()
     try:
-        return Finding((inference.laid(state, seat, rows),))
+        action = inference.laid(state, seat, rows)
     except IllegalMove as error:
-        text = Phrase("{name}'s board: {reason}", name=state.setup.name(seat), reason=error.phrase)
+        text = Phrase("{name}'s board: {reason}", name=name, reason=error.phrase)
+        return asking(seen, text, keep_anyway(_kept(state, seat, rows)))
+    if isinstance(action, Lay) and action.round > state.round:  # recording it would pass for those still to play
+        return asking(
+            seen, Phrase("Has {name} already played round {round}?", name=name, round=action.round), yes(action)
+        )
+    return Finding((action,))
+
+
+def _kept(state: CityState, seat: int, rows: Rows) -> Action:
+    """Takes a board that breaks the rules: as a correction if earlier moves can explain it, or else as the move."""
     traced = state.apply(SetBoard(seat, rows))
-    move, number = inference.nearest_move(recorded, rows), inference.next_round(state, seat)
+    move, number = inference.nearest_move(state.cities[seat].rows, rows), inference.next_round(state, seat)
     unexplained = any(step.kind == Kind.FIX and step not in state.steps for step in traced.steps)
     if unexplained and move.type and number == state.round:
-        return asking(seen, text, keep_anyway(Lay(number, seat, move, force=True, rows=rows)))
-    return asking(seen, text, keep_anyway(SetBoard(seat, rows)))
+        return Lay(number, seat, move, force=True, rows=rows)
+    return SetBoard(seat, rows)
 
 
 def _passes(state: CityState, boards: dict[int, Seen]) -> Finding:

@@ -5,7 +5,9 @@ from table.city.actions import SetBoard, SetDrop
 from table.errors import Stale
 from table.seen import Seen, turned_rows
 from table.teaching import Checked, learn
+from tests.examples import table_picture
 from tests.games.playing import DROP, RING, board, city_setup, lay, photo_of
+from vision.reader import Reader
 
 FIRST = board("RR"), board("", "P")
 NEXT_DROP = ("SSS", "FHH", "PPR")
@@ -96,6 +98,12 @@ def test_a_board_that_breaks_the_rules_names_the_rule_and_can_be_kept(keeper, ga
     assert (state.round, state.totals, state.warnings, keeper.questions(game)) == (2, [2], [], [])
 
 
+def test_a_stray_tile_does_not_pass_for_a_seat_that_is_still_thinking(keeper, games, game):
+    games.act(game, SetDrop(1, DROP), lay(1, 0, "P", (0, 0)))
+    outcome = keeper.see(game, [photo_of("city", board("P..H"), 0)])
+    assert (outcome.game.state.waiting, outcome.questions[0].text) == ([1], "Has Ann already played round 2?")
+
+
 def test_a_move_is_not_taken_back_without_asking(keeper, games, game):
     games.act(game, SetDrop(1, DROP), lay(1, 0, "P", (0, 0)))
     outcome = keeper.see(game, [photo_of("city", board(), 0)])
@@ -114,6 +122,15 @@ def test_a_photo_adds_flipped_tiles_and_goals_but_overrules_no_goal(keeper, game
     keeper.see(game, table(FIRST, DROP, flipped=faces, goals=(None, None, "full", "road", *[None] * 8)))
     state = keeper.see(game, table(FIRST, goals=(None, None, "full", "park", "full", *[None] * 7))).game.state
     assert (state.totals, state.setup.bonus.columns) == ([5, 3], (None, None, "full", "road", "full", None))
+
+
+def test_real_pictures_of_the_table_record_a_round_each(keeper, game):
+    reader = Reader(None)
+    for boards, drop in ((FIRST, DROP), (SECOND, None)):
+        things = reader.read_table(table_picture([list(rows) for rows in boards], drop and list(drop))).things
+        outcome = keeper.see(game, [Seen.of(thing.reading) for thing in things])
+        assert (boards_of(outcome), outcome.questions) == (boards, ())
+    assert (outcome.game.state.round, outcome.game.state.drops) == (3, {1: DROP})
 
 
 @pytest.mark.parametrize(
