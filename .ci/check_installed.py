@@ -35,8 +35,8 @@ with tempfile.TemporaryDirectory() as folder:
     with subprocess.Popen(serve, cwd=folder, stdout=subprocess.PIPE) as server:
         try:
             address = server.stdout.readline().split()[-1].decode()
-            assert b"The demo table" in fetch(address) and "設定" in fetch(address, "zh-TW").decode()
-            assert fetch(address + "camera/view.jpg").startswith(b"\xff\xd8") and fetch(address + "static/page.js")
+            assert b"The demo" in fetch(address + "camera") and "設定" in fetch(address, "zh-TW").decode()
+            assert fetch(address + "all.js") and b"MB is free" in fetch(address + "device")
         finally:
             server.terminate()
 print(f"{COMMAND} reads a photo, gives hints and serves the demo.")

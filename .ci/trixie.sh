@@ -93,8 +93,9 @@ build_disk() {
 }
 
 # boot_machine FOLDER RESULTS: the machine has no network card, and its disk is left as it was.
+# Its clock counts a nanosecond for each instruction, so what it times does not depend on how busy this machine is.
 boot_machine() {
-    timeout 3000 qemu-system-x86_64 -accel tcg -cpu Nehalem -m 1536 -nographic -no-reboot -nic none \
+    timeout 3600 qemu-system-x86_64 -accel tcg -icount shift=0 -cpu Nehalem -m 1536 -nographic -no-reboot -nic none \
         -kernel "$1/kernel" -initrd "$1/initrd" -append 'root=/dev/vda rw console=ttyS0 net.ifnames=0 quiet panic=1' \
         -drive "file=$1/disk,format=raw,if=virtio,snapshot=on" \
         -virtfs "local,path=$PWD,mount_tag=project,security_model=none,readonly=on" \

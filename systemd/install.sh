@@ -46,11 +46,10 @@ install_program() {
     # Built first, so that a failure leaves the installed version running.
     build=$(mktemp -d)
     trap 'rm -rf "$build"' EXIT
-    /usr/bin/python3 -m venv "$build/venv"
-    "$build/venv/bin/pip" wheel --quiet --no-deps --wheel-dir "$build" "$source"
+    (cd "$source" && /usr/bin/python3 -I -m hatchling build --target wheel --directory "$build" >/dev/null)
     systemctl stop tablescore 2>/dev/null || true
     /usr/bin/python3 -m venv --clear --system-site-packages --without-pip "$program/venv"
-    "$build/venv/bin/pip" --python "$program/venv/bin/python" install --quiet --no-deps --no-index "$build"/tablescore-*.whl
+    "$program/venv/bin/python" -I -m installer --compile-bytecode 0 "$build"/tablescore-*.whl
 }
 
 install_service() {

@@ -5,7 +5,6 @@ The libraries are imported only inside the checks, so that a broken one is a fin
 
 from argparse import Namespace
 from functools import partial
-from random import Random
 
 from device.box import hardware, health, machine, network
 from scoring.errors import Phrase, TablescoreError
@@ -16,23 +15,10 @@ _SERVICE = "If the service is running, it holds this: sudo systemctl stop tables
 
 
 def try_reading() -> Phrase:
-    """Draws a photo of each thing that can be read, and raises TablescoreError unless it is read rightly."""
-    from scoring.questions import SUBJECTS
-    from simulator import samples
-    from vision.reader import Reader
+    """Reads pictures that the simulator draws. Raises TablescoreError if that fails."""
+    from simulator import trial
 
-    reader = Reader()  # with no lessons, which are about the owner's pieces and not these
-    for subject in SUBJECTS:
-        try:
-            example = samples.example(subject, Random(1))
-            rows = list(reader.read(example.photo.picture, subject).rows)
-        except Exception as error:  # OpenCV has errors of its own, and any of them is the finding
-            raise TablescoreError(
-                "A test picture could not be read ({cause}). Install tablescore again.", cause=str(error).strip()
-            ) from error
-        if rows != example.rows:
-            raise TablescoreError("A test picture was misread. Install tablescore again.")
-    return Phrase("Every test picture was read correctly.")
+    return trial.try_reading()
 
 
 def _port(host: str, port: int) -> str:
