@@ -77,7 +77,7 @@ def _picture(subjects: list[str]) -> np.ndarray:
     sent = [file for file in request.files.getlist("file") if file.filename]
     if not sent:
         raise BadInput("Choose a photo first.")
-    return photo.decode(sent[0].read())
+    return photo.decode(sent[0].stream)
 
 
 def _meant(table: Table) -> list[Thing]:
