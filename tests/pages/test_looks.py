@@ -25,50 +25,48 @@ def tour(thumb, script):
     yield "table"
     thumb.tap("#names")
     yield "names"
-    thumb.go("/")
+    thumb.tap("#back", "#back")
     script.photograph(thumb, board, seen("shake", DROP), camera="#hint")
     yield "city questions"
     thumb.tap("#taken-R")
     yield "city hint"
     thumb.tap("#help")
     yield "help sheet"
-    thumb.go("/")
+    thumb.tap("#close", "#back")
     script.photograph(thumb, seen("pier", PIER, [(0, 0)]), camera="#score")
     yield "pier score"
     thumb.tap("#score-board")
     yield "score board"
-    thumb.go("/")
+    thumb.tap("#back", "#back")
     script.photograph(thumb, seen("pier", TALLEST_PIER), camera="#hint")
     yield "pier questions"
     thumb.tap("#card-R4")
     yield "pier hint"
-    for path in ("/help/pier", "/settings", "/settings/copy", "/settings/fish", "/settings/deck", "/settings/lessons"):
-        thumb.go(path)
-        yield path
-    thumb.go("/settings/layout/beachfront")
-    yield "layout"
+    thumb.tap("#help")
+    yield "pier help"
+    thumb.tap("#close", "#back")
+    for targets in ("#settings", "#copy", "#tracks", "#back #deck", "#back #layout-beachfront", "#back #back #lessons"):
+        thumb.tap(*targets.split())
+        yield targets
+
+
+def set_text_size(thumb, size):
+    thumb.page.evaluate("(size) => (document.documentElement.style.fontSize = size)", size)
 
 
 @pytest.mark.parametrize(("scheme", "locale"), [("light", "en"), ("dark", "zh-TW")])
-def test_every_screen_is_accessible_light_and_local(site, phone, script, scheme, locale):
+def test_every_screen_is_accessible_light_local_and_takes_large_text(site, phone, script, scheme, locale):
     thumb, faults, fetched = phone(site, color_scheme=scheme, locale=locale), {}, set()
     shared = sum(thumb.page.evaluate("performance.getEntriesByType('resource').map((one) => one.decodedBodySize)"))
     thumb.page.on("request", lambda request: fetched.add(request.url))
     for name in tour(thumb, script):
         found = thumb.faults()
-        if shared + len(thumb.page.request.get(thumb.page.url).body()) > 150_000:
+        if shared + len(thumb.page.content().encode()) > 150_000:
             found.append("over 150 KB")
+        set_text_size(thumb, "200%")
+        found += [f"with large text, {fault}" for fault in thumb.faults(axe=False)]
+        set_text_size(thumb, "")
         if found:
             faults[name] = found
-    assert shared > 10_000 and not faults
+    assert shared > 10_000 and not faults, faults
     assert all(url.startswith(site) for url in fetched)
-
-
-def test_large_text_pushes_nothing_off_the_side(site, phone, script):
-    thumb = phone(site)
-    faults = {}
-    for name in tour(thumb, script):
-        thumb.page.evaluate("document.documentElement.style.fontSize = '200%'")
-        if found := thumb.faults(axe=False):
-            faults[name] = found
-    assert not faults

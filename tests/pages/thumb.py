@@ -7,6 +7,7 @@ _SMALL_TARGETS = """() => [...document.querySelectorAll("a, button, summary, inp
   .filter((one) => one.checkVisibility() && !one.closest("details:not([open]) > :not(summary)"))
   .filter((one) => Math.min(one.getBoundingClientRect().width, one.getBoundingClientRect().height) < 43.9)
   .map((one) => "small: " + one.outerHTML.slice(0, 80))"""
+_AXE = """async () => (await axe.run(document, { resultTypes: ["violations"] })).violations"""
 _IN_VIEW = """(one) => {
   const { left, top, right, bottom } = one.getBoundingClientRect(), middle = (top + bottom) / 2;
   const showsAt = (x, y) => one.contains(document.elementFromPoint(x, y));
@@ -69,9 +70,14 @@ class Thumb:
         """Those of these CSS selectors that are not wholly on the unscrolled screen, or that something covers."""
         return [one for one in selectors if not self.page.locator(one).first.evaluate(_IN_VIEW)]
 
+    def _axe_findings(self):
+        if not self.page.evaluate("'axe' in window"):  # it outlasts the swapping of pages, and is slow to load
+            self.page.evaluate(Axe().axe_script)
+        return self.page.evaluate(_AXE)
+
     def faults(self, axe=True):
         """Whatever makes this page hard to use: serious accessibility findings, small targets, sideways scrolling."""
-        findings = Axe().run(self.page).response["violations"] if axe else []
+        findings = self._axe_findings() if axe else []
         found = [f"{f['id']}: {f['nodes'][0]['html'][:80]}" for f in findings if f["impact"] in ("serious", "critical")]
         found += self.page.evaluate(_SMALL_TARGETS)
         if self.page.evaluate("document.documentElement.scrollWidth") > WIDTH:

@@ -10,7 +10,7 @@ from web.services import services
 from web.sightings import Sighting
 
 LESSONS_A_PAGE = 12
-_SLOT = "lesson"
+SLOT = "lesson"
 blueprint = Blueprint("lessons", __name__, url_prefix="/settings/lessons")
 blueprint.before_request(pin.guard)
 
@@ -41,30 +41,30 @@ def photograph() -> Response:
     readable = [sighting for sighting in found if sighting.lattice]
     if not readable:
         raise BadInput("A lesson needs a photo that can be read. Take it again.")
-    sightings.keep(_SLOT, readable[0])
+    sightings.keep(SLOT, readable[0])
     return forms.go(url_for(".check"))
 
 
 @blueprint.get("/new")
 def check() -> ResponseReturnValue:
-    sighting, here = sightings.recall(_SLOT), url_for(".check")
+    sighting, here = sightings.recall(SLOT), url_for(".check")
     if not sighting:
         return forms.go(url_for(".show"))
     return render_template(
         "lesson.html",
         sighting=sighting,
-        board=sightings.linked_board(_SLOT, sighting, here),
-        check_url=sightings.editor_url(_SLOT, here),
-        photo_url=sightings.photo_url(_SLOT, here, url_for(".photograph", of=sighting.subject)),
+        board=sightings.linked_board(SLOT, sighting, here),
+        check_url=sightings.editor_url(SLOT, here),
+        photo_url=sightings.photo_url(SLOT, here, url_for(".photograph", of=sighting.subject)),
     )
 
 
 @blueprint.post("/new")
 def confirm() -> Response:
-    if sighting := sightings.recall(_SLOT):  # a second tap finds it gone
+    if sighting := sightings.recall(SLOT):  # a second tap finds it gone
         goals = sighting.pages.edge_goals(sighting) if sighting.pages.edge_goals else None
         lesson = learning.learn(sighting, "lesson", goals)
-        sightings.keep(_SLOT, Sighting())
+        sightings.keep(SLOT, Sighting())
         if lesson:
             forms.tell(Phrase("Learned from this photo."), Phrase("Undo"), url_for(".forget", lesson=lesson), post=True)
     return forms.go(url_for(".show"))

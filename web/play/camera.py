@@ -182,7 +182,7 @@ def lesson() -> Response:
         reading = services().reader.read(picture, subject, saved.north if saved else None)
         return Sighting.of(reading, services().album.add(picture, Snapshot.of(reading)))
 
-    sightings.keep(lessons._SLOT, services().worker.run(read))
+    sightings.keep(lessons.SLOT, services().worker.run(read))
     return forms.go(url_for("lessons.check"))
 
 
