@@ -6,7 +6,7 @@ from typing import Any
 from flask import Blueprint, Response, abort, render_template
 
 from scoring.fields import Place
-from scoring.pier import cards, moves
+from scoring.pier import cards, cards_check, moves
 from scoring.pier.cards import Card, PlacedCard
 from scoring.pier.moves import PierMove
 from scoring.pier.position import Pier, step
@@ -56,8 +56,8 @@ def show(view: View) -> str:
     else:
         shown = _placed(view, pier, card, place)
     drawn = drawing.cell(PlacedCard(card)) if card and not redrawing else None
-    result = {"total": state.totals[0], "stars": state.stars}
-    return view.render("pier/play_turn.html", drawn=drawn, result=result, stars=STARS, **shown)
+    oddities = cards_check.warnings(pier, state.setup.settings.deck)
+    return view.render("pier/play_turn.html", drawn=drawn, oddities=oddities, stars=STARS, **shown)
 
 
 def _explained(view: View, pier: Pier) -> dict[str, Any]:
@@ -81,7 +81,6 @@ def _placed(view: View, pier: Pier, card: Card, place: Place) -> dict[str, Any]:
     board.offer("place", set(moves.open_places(pier)) - {place}).mark([place], "new")
     for push, way in moves.WAYS.items():
         board.include([step(place, way)]).cells[step(place, way)].tap = "push", push
-    board.cells[place].link = view.url()
     return {"board": board, "place": place}
 
 

@@ -64,16 +64,17 @@ def clock(game_id: int) -> tuple[str, int]:
 @blueprint.post("/undo")
 def undo(game_id: int) -> Response:
     """The `version` makes sure that what goes is what the button named."""
-    view = View(game_id)
-    services().games.undo(game_id, forms.key(), forms.number("version", 0, _LATEST_VERSION))
-    return forms.go(view.url())
+    game = services().games.undo(game_id, forms.key(), forms.number("version", 0, _LATEST_VERSION))
+    if game.redo_text:
+        redo_url = url_for(".redo", game_id=game_id, version=game.version)
+        forms.tell(Phrase("Undone: {what}", what=game.redo_text), Phrase("Redo"), redo_url, post=True)
+    return forms.go(url_for(".show", game_id=game_id))
 
 
 @blueprint.post("/redo")
 def redo(game_id: int) -> Response:
-    view = View(game_id)
     services().games.redo(game_id, forms.key(), forms.number("version", 0, _LATEST_VERSION))
-    return forms.go(view.url())
+    return forms.go(url_for(".show", game_id=game_id))
 
 
 @blueprint.get("/whose")

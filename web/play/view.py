@@ -32,12 +32,12 @@ class Holder:
 
 @dataclass(frozen=True)
 class CameraView:
-    """The game that the camera is following, if it is; what it doubts; and what keeps it from seeing."""
+    """The game that the camera is following, if it is; what it doubts; and any problem, which may blind it."""
 
     game: int | None = None
     doubts: Sequence[Doubt] = ()
     problem: Phrase | None = None
-    has_picture: bool = False
+    can_see: bool = False
 
 
 def camera_view() -> CameraView:
@@ -46,7 +46,8 @@ def camera_view() -> CameraView:
     if not station or not station.has_camera:
         return CameraView()
     status = station.watcher.status
-    return CameraView(status.game, status.doubts, station.problem, station.frame is not None)
+    can_see = station.frame is not None and station.alive and not status.trouble
+    return CameraView(status.game, status.doubts, station.problem, can_see)
 
 
 class View:
@@ -96,7 +97,7 @@ class View:
     @property
     def followed(self) -> bool:
         """Whether the camera is following this game, so that nobody need tap."""
-        return self.camera.game == self.game.id and self.camera.has_picture
+        return self.camera.game == self.game.id and self.camera.can_see
 
     @property
     def doubts(self) -> Sequence[Doubt]:
