@@ -11,7 +11,7 @@ from typing import Any
 
 from calibration.database import Database
 from scoring.errors import BadInput
-from table import migration, tables
+from table import format2, migration
 from table.errors import DamagedGame, NoSuchGame, Stale
 from table.history import Summary
 from table.log import DOUBT, SETTLE, Entry, Game, Revision, beginning
@@ -41,7 +41,7 @@ class Games:
     """
 
     def __init__(self, folder: Path) -> None:
-        self.database = Database(folder / FILE_NAME, tables.FORMAT, tables.SCHEMA)
+        self.database = Database(folder / FILE_NAME, format2.FORMAT, format2.SCHEMA)
         self._loaded: dict[int, tuple[Any, Game]] = {}  # by id: the row that a game was loaded from, and the game
         self._writer = threading.Lock()  # quicker to hand over than SQLite's own lock, which polls
 
@@ -66,8 +66,8 @@ class Games:
         state = part_for(game).finished_table(positions, clean_names(names), settings)
         with self._writing() as db:
             if game_id := self._with_key(db, key):
-                now = datetime.fromisoformat(tables.game_row(db, game_id, "started")[0])
-                tables.remove(db, game_id)
+                now = datetime.fromisoformat(format2.game_row(db, game_id, "started")[0])
+                format2.remove(db, game_id)
             return self._insert(db, state, (), key, now, game_id)
 
     def get(self, game_id: int) -> Game:
@@ -149,16 +149,16 @@ class Games:
             query = (
                 "UPDATE games SET key = NULL, deleted = (SELECT ifnull(max(deleted), 0) + 1 FROM games) WHERE id = ?"
             )
-            db.execute(query, (tables.storable(game_id),))
+            db.execute(query, (format2.storable(game_id),))
             query = "SELECT id FROM games WHERE deleted ORDER BY deleted DESC LIMIT -1 OFFSET ?"
             for (oldest,) in db.execute(query, (KEPT_DELETED,)).fetchall():
-                tables.remove(db, oldest)
+                format2.remove(db, oldest)
 
     def undelete(self, game_id: int) -> None:
         """Brings back a deleted game. Raises NoSuchGame if it has gone for good."""
         with self._writing() as db:
             query = "UPDATE games SET deleted = NULL WHERE id = ?"
-            if not db.execute(query, (tables.storable(game_id),)).rowcount:
+            if not db.execute(query, (format2.storable(game_id),)).rowcount:
                 raise NoSuchGame()
 
     def discard_if_unplayed(self, game_id: int) -> bool:
@@ -167,7 +167,7 @@ class Games:
             state = self._load(db, game_id).state
             unplayed = not state.has_moves and (state.cut_short or not state.finished)
             if unplayed:
-                tables.remove(db, game_id)
+                format2.remove(db, game_id)
         return unplayed
 
     def summaries(self, most: int = -1) -> list[Summary]:
@@ -230,12 +230,12 @@ class Games:
             yield db
 
     def _load(self, db: sqlite3.Connection, game_id: int) -> Game:
-        row = tables.game_row(db, game_id, "started, version, CAST(export AS BLOB)")
+        row = format2.game_row(db, game_id, "started, version, CAST(export AS BLOB)")
         known = self._loaded.get(game_id)
         if not known or known[0] != row:
             if len(self._loaded) > _RECENT:
                 self._loaded = {}
-            known = self._loaded[game_id] = row, tables.load(db, game_id)
+            known = self._loaded[game_id] = row, format2.load(db, game_id)
         return known[1]
 
     def _with_key(self, db: sqlite3.Connection, key: str | None) -> int | None:
@@ -252,7 +252,7 @@ class Games:
         game_id: int | None = None,
     ) -> int:
         game = replace(beginning(0, state), started=_text(now or datetime.now(UTC)))
-        row = game_id, key, game.started, _ahead(now), tables.sealed(game.opening)
+        row = game_id, key, game.started, _ahead(now), format2.sealed(game.opening)
         cursor = db.execute("INSERT INTO games (id, key, started, clock_offset, opening) VALUES (?, ?, ?, ?, ?)", row)
         game = replace(game, id=cursor.lastrowid or 0)
         return self._extend(db, game, game.entries_for(actions, camera=state.setup.automatic), None, now).id
@@ -260,7 +260,7 @@ class Games:
     def _extend(
         self, db: sqlite3.Connection, game: Game, entries: Sequence[Entry], key: str | None, now: datetime | None
     ) -> Game:
-        (offset,) = tables.game_row(db, game.id, "clock_offset")
+        (offset,) = format2.game_row(db, game.id, "clock_offset")
         if (ahead := _ahead(now)) is not None:
             if offset is None:  # the camera began it, so its dates are by this machine's clock
                 game = replace(
@@ -269,9 +269,9 @@ class Games:
             db.execute("UPDATE games SET clock_offset = ? WHERE id = ?", (ahead, game.id))
         at = _text(now or datetime.now(UTC) + timedelta(seconds=offset or 0))
         for entry in entries:
-            game, key = tables.append(db, game, entry, at, key), None
+            game, key = format2.append(db, game, entry, at, key), None
         game = replace(game, ended=(game.ended or at) if game.state.finished else None)
-        tables.save_outcome(db, game)
+        format2.save_outcome(db, game)
         return game
 
     def _summaries(self, db: sqlite3.Connection, most: int = -1) -> list[Summary]:
@@ -281,14 +281,14 @@ class Games:
         summaries = []
         for game_id, started, ended, summary in db.execute(query, (most,)).fetchall():
             try:
-                summaries.append(Summary(game_id, started, ended, **tables.unsealed(summary, game_id)))
+                summaries.append(Summary(game_id, started, ended, **format2.unsealed(summary, game_id)))
             except DamagedGame:
                 summaries.append(Summary(game_id, started, ended, damaged=True))
         return summaries
 
     def _export(self, db: sqlite3.Connection, game_id: int) -> dict[str, Any]:
-        game = tables.load(db, game_id, with_results=False)
-        outcome = tables.unsealed(tables.game_row(db, game_id, "CAST(export AS BLOB)")[0], game_id)
+        game = format2.load(db, game_id, with_results=False)
+        outcome = format2.unsealed(format2.game_row(db, game_id, "CAST(export AS BLOB)")[0], game_id)
         return outcome | {"events": [event.body for event in game.events]}
 
 

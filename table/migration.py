@@ -19,7 +19,7 @@ from scoring import fields
 from scoring.errors import BadInput
 from scoring.fields import Json
 from scoring.games import NAMES
-from table import tables
+from table import format2
 from table.log import OLD_SETUP, REDO, UNDO, Entry, Event, Game, Revision, as_stored, changes
 from table.model import State
 from table.protocol import part_for
@@ -51,7 +51,7 @@ def migrate(database: Database, db: sqlite3.Connection) -> None:
     _put_aside(database)
     for table in ("games", "events"):
         db.execute(f"ALTER TABLE {table} RENAME TO old_{table}")
-    for statement in tables.SCHEMA:
+    for statement in format2.SCHEMA:
         db.execute(statement)
     # The ids of deleted games are not used again, as a phone may still have their addresses.
     db.execute("INSERT INTO sqlite_sequence SELECT 'games', seq FROM sqlite_sequence WHERE name = 'old_games'")
@@ -63,14 +63,14 @@ def migrate(database: Database, db: sqlite3.Connection) -> None:
             game, entries = _converted(game_id, summary, _object(setup), [_object(row[2]) for row in rows])
         except BadInput:
             continue
-        db.execute("UPDATE games SET opening = ? WHERE id = ?", (tables.sealed(game.opening), game_id))
+        db.execute("UPDATE games SET opening = ? WHERE id = ?", (format2.sealed(game.opening), game_id))
         for (at, event_key, _), entry in zip(rows, entries, strict=True):
-            game = tables.append(db, game, entry, at, event_key)
+            game = format2.append(db, game, entry, at, event_key)
         last_change = rows[-1][0] if rows else started
-        tables.save_outcome(db, replace(game, started=started, ended=last_change if game.state.finished else None))
+        format2.save_outcome(db, replace(game, started=started, ended=last_change if game.state.finished else None))
     for table in ("games", "events"):
         db.execute(f"DROP TABLE old_{table}")
-    db.execute(f"PRAGMA user_version = {tables.FORMAT}")
+    db.execute(f"PRAGMA user_version = {format2.FORMAT}")
 
 
 def _object(text: bytes | None) -> Json:

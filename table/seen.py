@@ -153,6 +153,12 @@ def asking(seen: Seen, text: Phrase, *answers: Answer) -> Finding:
     return Finding(questions=(replace(question, index=seen.index, quarters=seen.quarters),))
 
 
+def once_confirmed(finding: Finding, seen: Seen, text: Phrase) -> Finding:
+    """What a doubtful reading would come to, put as a question about the reading itself."""
+    answers = finding.questions[0].answers if finding.questions else (yes(*finding.actions),)
+    return asking(seen, text, *answers) if len(answers) > 1 else asking(seen, text, yes(*answers[0].actions))
+
+
 def keep_anyway(*actions: Action) -> Answer:
     """The answer that records what breaks the rules."""
     return Answer(Phrase("Keep it anyway"), actions)

@@ -22,10 +22,10 @@ class Checked:
     """
 
     subject: str
-    read: Sequence[str]
-    unsure: Collection[Place]
-    rows: Sequence[str]
-    looked_at: Collection[Place]
+    read: Sequence[str] = ()
+    unsure: Collection[Place] = ()
+    rows: Sequence[str] = ()
+    looked_at: Collection[Place] = ()
     bonus: Json | None = None
 
 

@@ -48,5 +48,6 @@ def review(state: CityState, seat: int) -> Review | None:
 
     first = steps[0]
     outlook = replace(_outlook(state, first.round - 1, seat), bag=state.bag_in(first.round))
-    par = search.prospect(first.before, state.powers(seat, first.round), outlook)
+    used = state.powers(seat, first.round) - state.powers(seat)  # a power left unused is not bad luck
+    par = search.prospect(first.before, used, outlook)
     return summed_up(par, state.totals[seat], costs, best)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from scoring.city import notation, shaker
-from scoring.city.board import BARE, UNSEEN, Bonus, City
+from scoring.city.board import BARE, Bonus, City
 from scoring.city.moves import CityMove
 from scoring.city.pieces import EMPTY, ROUNDS, SIZE
 from scoring.city.shaker import Drop
@@ -15,7 +15,7 @@ from table.city.seating import seated
 from table.city.state import CityState
 from table.city.steps import Kind, differences
 from table.model import Action, Rows
-from table.seen import Answer, Finding, Option, Seen, asking, judge, keep_anyway, yes
+from table.seen import Answer, Finding, Option, Seen, asking, judge, keep_anyway, once_confirmed, yes
 from vision.reading import DECISIVE, FITS
 
 NEW_DROP = 3  # cubes that must differ; fewer is the old drop in another light
@@ -128,11 +128,8 @@ def _board(state: CityState, seat: int, seen: Seen) -> Finding:
     if option := _shown(seen, options):
         return _taking(state, seat, seen, option)
     seen = _with_recorded_tiles(seen, state.cities[seat])
-    if not seen.unsure:
-        return _exactly(state, seat, seen)
-    exact = _exactly(state, seat, seen)
-    answers = exact.questions[0].answers[:1] if exact.questions else [yes(*exact.actions)]
-    return asking(seen, is_this_it, *(yes(*answer.actions) for answer in answers))
+    finding = _exactly(state, seat, seen)
+    return once_confirmed(finding, seen, is_this_it) if seen.unsure else finding
 
 
 def _shown(seen: Seen, options: Sequence[Option]) -> Option | None:
@@ -226,7 +223,9 @@ def _whose(state: CityState, seen: Seen) -> Finding:
 
 def _flipped(state: CityState, seat: int, seen: Seen) -> Finding:
     """A face that this photo does not show stays as it was last seen."""
-    shown = seen.reading.flipped or UNSEEN if seen.reading else UNSEEN
+    if not seen.reading or not seen.reading.flipped:
+        return Finding()
+    shown = seen.reading.flipped
     faces = tuple(old if new is None else new for old, new in zip(state.faces[seat], shown, strict=True))
     return Finding((SetFlipped(seat, faces),)) if faces != state.faces[seat] else Finding()
 

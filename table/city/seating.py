@@ -10,7 +10,7 @@ from table.city.state import CityState
 from table.city.steps import differences
 from table.seen import QUARTERS, Seen, turned_rows
 
-CLEAR_MARGIN = 2  # tiles by which one guess must beat another, as a single one may be misread
+CLEAR_MARGIN = 2  # tiles by which a turned photo must match the record better, as a single one may be misread
 _MOST_NEW_TILES = 5  # a move seldom lays more, so each further one counts against a seat
 
 
@@ -56,7 +56,10 @@ def seated(state: CityState, boards: Sequence[Seen]) -> tuple[list[Seen], int]:
         )
     turns = [0] if any(map(_shows_north, boards)) else QUARTERS
     ways = {quarters: _seatings(state, boards, quarters) for quarters in turns}
-    quarters = min(ways, key=lambda quarters: ways[quarters][0][0] + (CLEAR_MARGIN - 0.5 if quarters else 0))
+    mismatch = {quarters: seatings[0][0] for quarters, seatings in ways.items()}
+    quarters = min(mismatch, key=mismatch.__getitem__)
+    if mismatch[0] - mismatch[quarters] < CLEAR_MARGIN:
+        quarters = 0
     (least, best), whole_table = ways[quarters][0], len(boards) == len(state.seats)
     rivals = [] if whole_table else [seats for cost, seats in ways[quarters] if cost == least]
     return [

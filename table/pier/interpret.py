@@ -11,7 +11,19 @@ from scoring.pier.words import card_name
 from table.pier import corrections, inference
 from table.pier.actions import Draw, SetPier
 from table.pier.state import PierState
-from table.seen import QUARTERS, Answer, Finding, Option, Seen, asking, judge, keep_anyway, turned_rows, yes
+from table.seen import (
+    QUARTERS,
+    Answer,
+    Finding,
+    Option,
+    Seen,
+    asking,
+    judge,
+    keep_anyway,
+    once_confirmed,
+    turned_rows,
+    yes,
+)
 from vision.reading import Reading
 
 SURE_CARD = 0.9  # the chance above which a card beside the pier is recorded as drawn
@@ -47,10 +59,7 @@ def _pier(state: PierState, pier: Seen, correcting: bool) -> Finding:
             return asking(pier, Phrase("Has the last turn been taken back?"), yes(*option.actions))
         return asking(pier, Phrase("Has the last turn been changed?"), yes(*option.actions))
     finding = _exactly(state, pier)
-    if not pier.unsure:
-        return finding
-    answers = finding.questions[0].answers if finding.questions else (yes(*finding.actions),)
-    return asking(pier, Phrase("Is this the pier?"), *([yes(*answers[0].actions)] if len(answers) == 1 else answers))
+    return once_confirmed(finding, pier, Phrase("Is this the pier?")) if pier.unsure else finding
 
 
 def _in_common(recorded: Pier, rows: Sequence[str]) -> int:
