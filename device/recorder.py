@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from device.following import Follower
-from device.view import View
 from scoring.errors import BadInput, IllegalMove
 from table.album import Album, Snapshot
 from table.errors import NoSuchGame, Stale
@@ -54,7 +53,7 @@ class Recorder:
         self._tracker.restart(self.game.state, answered)
         self._written, self._marked_before = [], self._marked_before and not answered
 
-    def record(self, view: View) -> bool:
+    def record(self) -> bool:
         """Makes the record the likeliest history, and marks and asks about its doubts. Returns whether it changed."""
         before = self.game
         try:
@@ -74,8 +73,6 @@ class Recorder:
             if marked.version == self.game.version + 1:  # else a phone has acted too, which `heed` must see
                 self.game = marked
         self._ask()
-        for proof in self._tracker.proofs():
-            view.remember(proof.reading, proof.rows, proof.places)
         return self.game.state != before.state
 
     def _write(self) -> None:

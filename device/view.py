@@ -11,6 +11,7 @@ import numpy as np
 from calibration.plan import WHOLE, Area, Plan
 from device.stillness import Stillness
 from scoring.errors import Phrase
+from table.tracking import Proof
 from table.worker import Worker
 from vision import areas
 from vision.errors import BadPhoto, NotFound, Unreadable
@@ -98,9 +99,9 @@ class View:
                 chosen.append(sighting)
         return chosen
 
-    def remember(self, reading: Reading, rows: list[str], places: Sequence[tuple[int, int]]) -> None:
-        """Tells the reader what these places of a reading really showed."""
-        self._worker.run_next(self.reader.remember, reading, rows, vouched=places)
+    def remember(self, proof: Proof) -> None:
+        """Tells the reader what some places of a reading really showed."""
+        self._worker.run_next(self.reader.remember, proof.reading, proof.rows, vouched=proof.places)
 
     def _balanced(self, picture: np.ndarray) -> np.ndarray:
         return areas.balanced(picture, self.plan.gains) if self.plan else picture

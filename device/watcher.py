@@ -33,6 +33,7 @@ WATCH_AFTER_END_SECONDS = 30  # for the last inspector, or a tile that is set ri
 WATCH_AFTER_GUESSED_END_SECONDS = 600  # where the round was a guess, and more rounds may follow
 UNDO_AFTER_END_SECONDS = 120
 _POLL_SECONDS = 2.0  # between looks at the store, while the table is still
+_HAND_SECONDS = 1.0  # what hides a game for less is a hand, and no reason to search for it
 _RESTLESS_SECONDS = 3.0  # after which the table is searched although some of it is still moving
 _AN_EVENING = timedelta(hours=4)
 
@@ -113,6 +114,8 @@ class Watcher:
         """Takes the next frame, at a time in seconds. Returns whether anything was recorded."""
         view = self._view
         view.see(frame, now)
+        for proof in self.recorder.follower.tracker.proofs() if self.recorder else ():
+            view.remember(proof)  # a frame late, so that it does not hold up the move
         while not self._requests.empty():
             self._requests.get()()
         news = now - self._polled_at >= _POLL_SECONDS and self._poll()
@@ -149,7 +152,7 @@ class Watcher:
 
     def _record(self) -> bool:
         self._poll()
-        if not self.recorder or not self.recorder.record(self._view):
+        if not self.recorder or not self.recorder.record():
             return False
         self._recorded_at = self._view.now
         return True
@@ -200,7 +203,10 @@ class Watcher:
             self._unsearched_since = view.now
         if self._unsearched_since is None:
             return False
-        return view.stillness.is_still(WHOLE, view.now) or view.now - self._unsearched_since > _RESTLESS_SECONDS
+        waited = view.now - self._unsearched_since
+        if self._on_the_table and waited < _HAND_SECONDS:
+            return False
+        return view.stillness.is_still(WHOLE, view.now) or waited > _RESTLESS_SECONDS
 
     def _search(self) -> bool:
         """Finds the game again, or starts the one that has been laid out. Returns whether the tracker has news."""

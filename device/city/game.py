@@ -9,9 +9,9 @@ from scoring import fields
 from scoring.city.pieces import MAX_PLAYERS, ROUNDS
 from scoring.city.settings import CitySettings
 from scoring.fields import Json
+from table.city.script import rounds_played
 from table.city.setup import CitySetup
 from table.city.state import CityState
-from table.city.script import rounds_played
 from table.city.tracking import plain_tiles
 
 _GIVEN = ("side", "bonus", "house_rules", "round")

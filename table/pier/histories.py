@@ -4,6 +4,7 @@ The deck's counts and the rules have their say here. A card that an inspection n
 """
 
 import contextlib
+import itertools
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -16,14 +17,19 @@ from scoring.pier.cards import CARDS, Card, PlacedCard
 from scoring.pier.moves import PierMove
 from scoring.pier.position import Pier
 from table.pier.layouts import Course, Layout, Turn, worth_of
+from table.pier.spares import Spares
 from table.tracking import CLOSE
 
-# What each departure from the deck or the rules costs. The deck is partly a guess, so one more of a card is cheap.
-_ONE_TOO_MANY, _NOT_IN_THE_DECK = 3.0, 6.0
+# What each departure from the deck or the rules costs. Which red vendors come twice is a guess, so that is cheap.
+_SECOND_RED, _NOT_IN_THE_DECK = 3.0, 8.0
+_MOST_FACE_EVIDENCE = 7.0  # a card can be misread the same way every time, and then only the deck can tell
 _RULE_BROKEN = 5.0
 _INSPECTION = 0.5
+_SPARES_GONE: dict[int | None, float] = {0: -2.0, 1: 3.0}  # evidence for an inspection, by the spares gone in its turn
 
-_NAMINGS, _MOST_TRIED = 12, 10  # ways to name a course's cards; and how many of all those are played through
+_NAMINGS, _MOST_TRIED = 8, 8  # ways to name a course's cards; and how many of all those are played through
+_FACES_TRIED = 4  # for each card
+_NAMED_COURSES = 4
 _SCHEDULES = 4  # ways kept to place the inspectors
 _HOPELESS = 8.0
 
@@ -63,24 +69,33 @@ def _counted_as(card: Card) -> Card:
 
 def prior(deck: Sequence[Card]) -> np.ndarray:
     """Each face's log share of a deck."""
-    shares = np.array([deck.count(_counted_as(card)) + np.exp(-_NOT_IN_THE_DECK) for card in CARDS])
+    shares = np.array([deck.count(_counted_as(card)) + np.exp(-_SECOND_RED) for card in CARDS])
     return np.asarray(np.log(shares / shares.sum()))
+
+
+def _cost_of_another(card: Card, used: Counter[Card], deck: Counter[Card]) -> float:
+    if used[card] < deck[card]:
+        return 0
+    return (
+        _SECOND_RED if used[card] == deck[card] == 1 and card in cards.VENDORS and card[0] == "R" else _NOT_IN_THE_DECK
+    )
 
 
 def _namings(course: Course, deck: Counter[Card]) -> list[tuple[float, tuple[Card, ...]]]:
     """The cheapest ways to name the course's cards, with their costs. The clearest cards choose first."""
     evidence = course.evidence()[: course.count]
-    costs = evidence.max(axis=1, keepdims=True) - evidence
+    costs = _MOST_FACE_EVIDENCE * np.tanh((evidence.max(axis=1, keepdims=True) - evidence) / _MOST_FACE_EVIDENCE)
     namings: list[tuple[float, dict[int, Card]]] = [(0, {})]
     for n in np.argsort(-np.sort(costs, axis=1)[:, 1], kind="stable").tolist():
         longer = []
         for cost, names in namings:
             used = Counter(map(_counted_as, names.values()))
-            for face in np.flatnonzero(costs[n] < _HOPELESS):
-                card = _counted_as(CARDS[face])
-                surplus = 0 if used[card] < deck[card] else _ONE_TOO_MANY if deck[card] else _NOT_IN_THE_DECK
-                longer.append((cost + costs[n, face] + surplus, names | {n: CARDS[face]}))
-        namings = sorted(longer, key=lambda pair: pair[0])[:_NAMINGS]
+            totals = cost + costs[n] + [_cost_of_another(_counted_as(card), used, deck) for card in CARDS]
+            longer += [(totals[face], names, CARDS[face]) for face in np.argsort(totals, kind="stable")[:_FACES_TRIED]]
+        longer.sort(key=lambda option: option[0])
+        namings = [
+            (cost, names | {n: card}) for cost, names, card in longer[:_NAMINGS] if cost < longer[0][0] + _HOPELESS
+        ]
     return [(cost, tuple(names[n] for n in range(course.count))) for cost, names in namings]
 
 
@@ -130,10 +145,15 @@ def _played(history: History, before: Layout, turn: Turn, evidence: np.ndarray) 
         yield replace(history, turns=(*history.turns, played), score=score + gain)
 
 
-def _played_through(course: Course, names: tuple[Card, ...], start: Pier, score: float) -> list[History]:
+def _played_through(
+    course: Course, names: tuple[Card, ...], start: Pier, score: float, spares: Spares
+) -> list[History]:
     """The likeliest games with these cards, which differ in their inspections."""
     bare = {n for place, n in course.start.items() if place not in start.inspectors}
     evidence = _inspector_evidence(course, bare)
+    counts = [spares.count(sight) for sight in course.sights]
+    gone = [None if then is None or now is None else then - now for then, now in itertools.pairwise(counts)]
+    spare_gone = [_SPARES_GONE.get(count, 0) for count in gone]
     # An inspector that is yet to come must not count against a history, or early and wrong ones would crowd it out.
     to_come = np.maximum(np.maximum.accumulate(evidence[::-1])[::-1], 0)
     to_come = np.vstack([to_come[1:], np.zeros(course.count)])
@@ -142,20 +162,22 @@ def _played_through(course: Course, names: tuple[Card, ...], start: Pier, score:
         course.start,
     )
     for number, turn in enumerate(course.turns, start=1):
-        longer = [after for history in histories for after in _played(history, before, turn, evidence[number])]
+        inspection = evidence[number] + spare_gone[number - 1]
+        longer = [after for history in histories for after in _played(history, before, turn, inspection)]
         promise = [h.score - sum(to_come[number, turn.layout[p]] for p in h.pier.inspectors) for h in longer]
         order = np.argsort(promise, kind="stable")[::-1][:_SCHEDULES]
         histories, before = [longer[n] for n in order if promise[n] > max(promise) - _HOPELESS], turn.layout
     # Scores are what was given up, so that courses can be compared.
     everything = sum(to_come[0, n] for n in range(course.count) if n in bare or n >= len(course.start))
+    everything += sum(max(evidence, 0) for evidence in spare_gone)
     return [replace(history, score=score + history.score - everything) for history in histories]
 
 
-def likeliest(courses: Sequence[Course], start: Pier, deck: Sequence[Card]) -> list[History]:
+def likeliest(courses: Sequence[Course], start: Pier, deck: Sequence[Card], spares: Spares) -> list[History]:
     """The likeliest game first, then its close rivals. `start` has the counters and inspectors before any turn."""
     options = [
         (course.score - cost, course, names)
-        for course in courses
+        for course in courses[:_NAMED_COURSES]
         if course.score > courses[0].score - _HOPELESS
         for cost, names in _namings(course, Counter(deck))
     ]
@@ -163,5 +185,5 @@ def likeliest(courses: Sequence[Course], start: Pier, deck: Sequence[Card]) -> l
     for score, course, names in sorted(options, key=lambda option: -option[0])[:_MOST_TRIED]:
         if found and score < found[0].score - CLOSE:
             break
-        found = sorted(found + _played_through(course, names, start, score), key=lambda history: -history.score)
+        found = sorted(found + _played_through(course, names, start, score, spares), key=lambda history: -history.score)
     return [history for history in found if history.score > found[0].score - CLOSE]

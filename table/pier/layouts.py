@@ -26,6 +26,7 @@ _MOST_ODDS, _MOST_INSPECTOR_ODDS = 6.0, 4.0  # no single reading is trusted furt
 _ASKEW = 0.5  # the odds that a card off the lattice belongs to the pier
 REACH = 2  # a push can leave a card so far from the others; anything further off is no part of the pier
 _LEAST_CHANCE = 0.004  # that a card is one which the reader rules out
+_UNSURE = 0.6  # the weight of a face that the reader marks, which it may do for reasons that its chances leave out
 _ALIKE = 0.35  # how far two readings of one card share their errors
 
 # What each thing that may happen between two pictures costs.
@@ -48,6 +49,7 @@ class Sight:
     card: np.ndarray
     faces: np.ndarray
     inspector: np.ndarray
+    number: int | None = None  # counts the real pictures
 
     @classmethod
     def of(cls, reading: Reading) -> "Sight":
@@ -72,10 +74,11 @@ class Sight:
                     faces[n, CARDS.index(card)] += chance
                     inspected[n, CARDS.index(card)] += chance * inspector
         total, starred = faces.sum(axis=1), inspected.sum(axis=1)
+        trust = np.array([[_UNSURE if place in reading.unsure else 1] for place in places])
         return cls(
             {place: n for n, place in enumerate(places)},
             np.where([place in askew for place in places], _ASKEW, _odds(total, empty, _MOST_ODDS)),
-            np.log(faces / (total[:, None] + 1e-9) + _LEAST_CHANCE),
+            np.log(faces / (total[:, None] + 1e-9) + _LEAST_CHANCE) * trust,
             _odds(starred, total - starred, _MOST_INSPECTOR_ODDS),
         )
 
@@ -123,8 +126,8 @@ class Course:
     """One way that the cards may have moved. Places keep the frame of `start`; `shift` leads to the latest sight's.
 
     `faces` sums each card's evidence over its `readings`. `inspectors` has, for the start and for each turn, the odds
-    of an inspector on each card when that pier was last seen. A card that a person has `said_to_be_bare` only seems
-    to have an inspector, so no more than the plainest sight of one counts.
+    of an inspector on each card when that pier was last seen, and `sights` the number of that sight.
+    A card that a person has `said_to_be_bare` only seems to have an inspector, so only the plainest sight counts.
     """
 
     start: Layout
@@ -132,6 +135,7 @@ class Course:
     faces: np.ndarray
     readings: np.ndarray
     inspectors: tuple[dict[int, float], ...]
+    sights: tuple[int | None, ...] = (None,)
     score: float = 0
     shift: Place = (0, 0)
     said_to_be_bare: frozenset[int] = frozenset()
@@ -156,13 +160,16 @@ class Course:
         return np.asarray(self.faces * (worth_of(self.readings) / np.maximum(self.readings, 1))[:, None])
 
     def with_turn(self, turn: Turn, cost: float = 0) -> "Course":
-        return replace(self, turns=(*self.turns, turn), inspectors=(*self.inspectors, {}), score=self.score - cost)
+        """One turn on, with that pier not yet seen."""
+        turns, inspectors, sights = (*self.turns, turn), (*self.inspectors, {}), (*self.sights, None)
+        return replace(self, turns=turns, inspectors=inspectors, sights=sights, score=self.score - cost)
 
     def taken_back(self) -> "Course":
         """Without the last turn, or what was seen of its card."""
         faces, readings = self.faces.copy(), self.readings.copy()
         faces[self.count - 1] = readings[self.count - 1] = 0
-        return replace(self, turns=self.turns[:-1], faces=faces, readings=readings, inspectors=self.inspectors[:-1])
+        earlier = replace(self, turns=self.turns[:-1], inspectors=self.inspectors[:-1], sights=self.sights[:-1])
+        return replace(earlier, faces=faces, readings=readings)
 
     def having_seen(self, sight: Sight) -> "Course":
         """With the sight's evidence added to each card that it shows."""
@@ -173,7 +180,8 @@ class Course:
                 faces[card] += sight.faces[n]
                 readings[card] += 1
                 inspectors[card] = float(sight.inspector[n]) - FIRM * (card in self.said_to_be_bare)
-        return replace(self, faces=faces, readings=readings, inspectors=(*self.inspectors[:-1], inspectors))
+        seen = replace(self, inspectors=(*self.inspectors[:-1], inspectors), sights=(*self.sights[:-1], sight.number))
+        return replace(seen, faces=faces, readings=readings)
 
     def misfits(self, sight: Sight) -> set[Place]:
         """The places, in this course's frame, where the sight plainly has a card too many or too few."""

@@ -15,6 +15,7 @@ from table.pier import doubts, histories, layouts
 from table.pier.histories import History
 from table.pier.layouts import Course, Sight
 from table.pier.script import Script
+from table.pier.spares import Colours, Spares
 from table.pier.state import PierState, Step
 from table.tracking import Act, Doubt, Proof
 from vision.reading import LoosePiece, Reading
@@ -83,6 +84,7 @@ class PierTracker:
         self._drawn: Card | None = None
         self._found: list[History] = []
         self._lost_track = False
+        self._spares = Spares(state.pier.inspectors_left if state.pier else 0)
         last = self._script.open_turn
         self._start = last.before if last else state.pier
         self._courses = [_course_on_record(self._start, last)] if self._start else []
@@ -127,41 +129,44 @@ class PierTracker:
         shown = Counter(here.card for here in seen.values())
         return (shown & Counter(pier.cards.values())).total() >= _SAME_GAME * min(shown.total(), len(pier.cards))
 
-    def see(self, reading: Reading) -> bool:
+    def see(self, reading: Reading, colours: Colours | None = None) -> bool:
         """Takes a reading of the pier. Returns False, and takes nothing, if it shows no state of this game."""
         if not self._start:
-            return could_be_a_game(reading) and self._begin(reading)
+            return could_be_a_game(reading) and self._begin(reading, colours)
         sight, before, finished = Sight.of(reading), self._courses[0], self._state.finished
         gone = len(before.layout) - len(reading.tokens) - len(reading.covered) - len(reading.nearby)
         if gone >= _TIDYING or (finished and _being_inspected(reading)) or not self.recognises(reading):
             return False
+        sight = replace(sight, number=self._spares.add(sight, colours))
         courses = layouts.advanced(self._courses, sight, histories.prior(self._deck()), self._most_turns(self._start))
         best = courses[0]
         if finished and (len(best.turns) < len(before.turns) or best.misfits(sight)):
             return False  # tidying up must not take the last turn back
         if len(best.misfits(sight)) >= _MISFITS:
-            return self._see_strange(reading)
+            return self._see_strange(reading, colours)
         self._courses = courses
         self._took(reading, moved=len(best.turns) > len(before.turns))
         return True
 
-    def _begin(self, reading: Reading) -> bool:
+    def _begin(self, reading: Reading, colours: Colours | None) -> bool:
         """Takes the pier as it lies, with no history."""
         placed, settings = pier_in(reading), self._state.setup.settings
         inspectors = frozenset(place for place, here in placed.items() if here.inspector and len(placed) > cards.RING)
         pier = (self._state.pier or Pier({}, tracks=settings.tracks, rules=settings.rules)).with_cards(placed)
         self._start = replace(pier, inspectors=inspectors, inspectors_left=max(cards.INSPECTORS - len(inspectors), 0))
-        self._courses = [Course.begin(list(placed)).having_seen(Sight.of(reading))]
+        self._spares, sight = Spares(self._start.inspectors_left), Sight.of(reading)
+        sight = replace(sight, number=self._spares.add(sight, colours))
+        self._courses = [Course.begin(list(placed)).having_seen(sight)]
         self._took(reading, moved=False)
         return True
 
-    def _see_strange(self, reading: Reading) -> bool:
+    def _see_strange(self, reading: Reading, colours: Colours | None) -> bool:
         """One picture that no turn explains is set aside. After two in a row, the table is taken as it lies."""
         again, self._strange = self._strange, True
         if not again or not could_be_a_game(reading):
             return False
         self._script, self._lost_track = self._script.continued(), True
-        return self._begin(reading)
+        return self._begin(reading, colours)
 
     def _took(self, reading: Reading, moved: bool) -> None:
         """Notes the reading, and the drawn card: one that has been laid face up by the pier since the last turn."""
@@ -199,7 +204,7 @@ class PierTracker:
         self._state = state
         if not self._start:
             return []
-        self._found = histories.likeliest(self._courses, self._start, self._deck())
+        self._found = histories.likeliest(self._courses, self._start, self._deck(), self._spares)
         return self._script.telling(self._found[0], self._drawn, self._closed)
 
     def remarks(self, state: PierState) -> list[Action]:

@@ -11,11 +11,11 @@ from table.album import Album
 from table.city.tracking import CityTracker
 from table.games import Games
 from table.keeper import Keeper
+from table.pier.spares import Colours
 from table.pier.tracking import PierTracker
 from vision.lattice import Lattice
 from vision.reading import Reading, tokens_of
 
-NO_VIEW = SimpleNamespace(remember=lambda *proof: None)
 _PIER_TOKENS = [*CARDS, *(card + "*" for card in CARDS if card[0] in "RX" and card[1].isdigit()), "."]
 _TOKENS = {"city": "HSFPR.", "shake": "HSFPR", "pier": _PIER_TOKENS}
 
@@ -65,7 +65,7 @@ class Table:
     def record(self):
         self.now += 1
         self.recorder.heed(self.game)
-        self.recorder.record(NO_VIEW)
+        self.recorder.record()
 
     def board(self, seat, rows, misread=None, **fields):
         look = np.array([np.full((4, 3), ".HSFPR".index(rows[r][c]) * (-1) ** (r + c), float) for r, c in CELLS])
@@ -77,8 +77,11 @@ class Table:
         self.tracker.see_drop(reading("shake", rows, misread), self.now)
         self.record()
 
-    def pier(self, rows, misread=None, **fields):
-        self.tracker.see(reading("pier", rows, misread, **fields))
+    def pier(self, rows, misread=None, spares=None, **fields):
+        """With `spares`, the picture has two colours: the inspectors', and another."""
+        cards = {place: np.array([50 * ("*" in token), 900]) for place, token in tokens_of("pier", rows).items()}
+        colours = None if spares is None else Colours(cards, np.array([48 * spares, 90_000]))
+        self.tracker.see(reading("pier", rows, misread, **fields), colours)
         self.record()
 
     def clear(self):

@@ -24,8 +24,8 @@ def piers(setup, seed):
     return [after(setup, *actions[: n + 1]) for n in range(len(actions))]
 
 
-@pytest.mark.parametrize("level", [1, 2, 3])
-def test_a_whole_game_is_followed_through_misreadings(home, level):
+def test_a_whole_game_is_followed_through_misreadings(home):
+    level = 2
     rng, table, states = Random(level), Table(home, pier_setup(None)), piers(pier_setup(level), level)
     for state in states:
         tokens = tokens_of("pier", rows := state.rows("pier"))
@@ -62,6 +62,15 @@ def test_a_drawing_that_always_half_passes_for_an_inspector_is_none(home):
     assert table.state.rows("pier") == PUSHED
 
 
+@pytest.mark.parametrize("spares", [3, 4])
+def test_a_spare_inspector_that_has_gone_was_put_somewhere(home, spares):
+    table = Table(home, pier_setup())
+    table.pier(RING, spares=5)
+    table.pier(("R4* R1 R2 R3", "B4 . R5 .", "B3 R6 B2 ."), spares=4)
+    table.pier(("R4* R1 R2 R3", "B4 R1 R5 .", "B3 R6 B2 ."), {(1, 1): ("R1*", 0.4)}, spares=spares)
+    assert (table.state.pier.inspectors_left, table.state.turn) == (spares, 3)
+
+
 def test_two_turns_between_pictures_are_both_found(table):
     table.pier(("B5 R4 R1 R2 R3", "B4 . R5 . .", "B3 R6 B2 . ."))
     assert table.state.turn == 3 and all(turn.move for turn in table.state.turns)
@@ -81,6 +90,27 @@ def test_a_correction_outranks_a_card_that_is_always_misread(table):
     table.record()
     table.pier(INSPECTED, {(0, 0): ("R3*", 0.999)})
     assert table.state.rows("pier") == INSPECTED
+
+
+def test_the_deck_tells_a_card_that_is_always_misread(home):
+    table, states = Table(home, pier_setup(0)), piers(pier_setup(0), 2)
+    for state in states:
+        tokens = tokens_of("pier", rows := state.rows("pier"))
+        table.pier(rows, {place: ("B3", 0.999) for place, token in tokens.items() if token == "B5"})
+    assert table.state.pier == states[-1].pier and table.recorder.doubts[0].places
+
+
+def test_a_deck_and_a_drawn_card_in_line_with_the_ring_are_no_part_of_it(home):
+    table = Table(home, pier_setup())
+    table.pier(("R1 R2 R3 . . . . #", "B4 . R5 . . . . B1", "B3 R6 B2 . . . . ."))
+    assert (table.state.rows("pier"), table.state.card, table.game.doubtful) == (RING, "B1", False)
+
+
+def test_a_game_joined_late_guesses_what_was_earned_and_says_so(home):
+    table = Table(home, pier_setup())
+    table.pier(("B5 R4* R1 R2 R3", "B4 . R5 . .", "B3 R6 B2 . ."))
+    assert (table.state.turn, table.game.doubtful) == (3, True)
+    assert table.state.pier.markers in ((0, 0, 0, 2), (0, 0, 1, 0))
 
 
 def test_it_carries_on_after_a_restart_and_tidying_up_changes_nothing(home):

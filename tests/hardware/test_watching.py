@@ -1,0 +1,197 @@
+"""The whole watch loop, on pictures of a simulated table."""
+
+import json
+import zipfile
+from random import Random
+
+import numpy as np
+import pytest
+
+from calibration import plan
+from calibration.profile import Profile
+from device.watcher import Watcher
+from scoring.city.board import BARE
+from scoring.pier import notation
+from simulator.city.edition import CityEdition
+from simulator.demo import Demo
+from simulator.pier.edition import PierEdition
+from simulator.samples import EXAMPLE_SEED
+from simulator.table import SimulatedTable
+from table.album import Album
+from table.games import Games
+from table.keeper import Keeper
+from table.pier.actions import SetPier
+from table.worker import Worker
+from tablescore import cli
+from tests.games.playing import DROP, RING, after, board, city_setup, pier_setup, random_pier_game
+from vision import photo
+from vision.reader import Reader
+
+HOMES, ROADS = board("H", "", "HH"), board("", ".RR")
+GOALS = [["full", "home"]] * 6
+
+
+class Scale:
+    """The little that the simulated table needs of its players, where nobody plays."""
+
+    def __init__(self, scale):
+        self.scale = scale
+
+
+@pytest.fixture(scope="module")
+def city():
+    edition, table = CityEdition(EXAMPLE_SEED), SimulatedTable(Scale(2.1), 1)
+
+    def picture(*boards, drop=None):
+        solids = edition.drop(Random(1), drop, (-10, 60)).solids if drop else []
+        for rows, corner in zip(boards, [(-225, -110), (105, -110)], strict=False):
+            solids += edition.city(Random(1), rows, GOALS, origin=corner).solids
+        return table.still(solids)
+
+    return picture
+
+
+@pytest.fixture(scope="module")
+def pier():
+    edition, table = PierEdition(EXAMPLE_SEED), SimulatedTable(Scale(1.45), 1)
+
+    def picture(rows):
+        middle = -32 * len(rows[0].split()) + 32, -32 * len(rows) + 32
+        return table.still(edition.pier(Random(1), notation.parse_tokens(list(rows)), middle).solids)
+
+    return picture
+
+
+class Camera:
+    def __init__(self, home, **options):
+        self.games, self.profile, self.now = Games(home), Profile(home / "profile"), 0
+        self.watcher = Watcher(Keeper(self.games), Reader(), self.profile, Album(home), Worker(), **options)
+
+    def show(self, picture):
+        """Returns the state of the game that is followed once the picture has lain still."""
+        for _ in range(4):
+            self.now += 1
+            self.watcher.see(picture, self.now)
+        return self.games.get(self.watcher.status.game).state if self.watcher.status.game else None
+
+
+def boards(state):
+    return [city.rows for city in state.cities]
+
+
+def test_a_game_starts_by_itself_and_survives_a_bump_and_a_restart(home, city):
+    camera = Camera(home)
+    assert boards(camera.show(city(BARE))) == [BARE]
+    assert boards(camera.show(city(BARE, BARE))) == [BARE, BARE]
+    assert camera.show(city(BARE, BARE, drop=DROP)).drop == DROP
+    state = camera.show(city(BARE, ROADS, drop=DROP))
+    assert (boards(state), state.active) == ([BARE, ROADS], 1)
+    bumped_and_dimmed = (np.roll(city(HOMES, ROADS, drop=DROP), (170, 25), axis=(0, 1)) * 0.75).astype(np.uint8)
+    assert boards(camera.show(bumped_and_dimmed)) == [HOMES, ROADS]
+    state = Camera(home).show(city(HOMES, ROADS, drop=DROP))
+    assert (boards(state), state.round, len(camera.games.summaries())) == ([HOMES, ROADS], 2, 1)
+
+
+def test_a_table_laid_again_is_a_new_game_and_one_without_a_move_is_not_kept(home, city, pier):
+    camera = Camera(home)
+    camera.show(pier(RING))
+    assert camera.show(pier(("R4 R1 R2 R3", "B4 . R5 .", "B3 R6 B2 ."))).turn == 2
+    assert camera.show(city()).turn == 2, "a bare table, or a covered lens, ends nothing"
+    assert camera.show(city(BARE)).setup.game == "city"
+    assert camera.show(pier(RING[::-1])).rows("pier") == RING[::-1]
+    assert [game.game for game in camera.games.summaries()] == ["pier", "pier"]
+
+
+def test_it_starts_nothing_when_told_not_to_or_while_a_phone_keeps_the_game(home, pier):
+    camera = Camera(home)
+    plan.set_starts_games(camera.profile, False)
+    assert camera.show(pier(RING)) is None
+    plan.set_starts_games(camera.profile, True)
+    camera.games.create(pier_setup(), SetPier(RING))
+    camera.watcher.read_again()
+    assert camera.show(pier(RING)) is None
+
+
+def test_a_calibration_of_the_first_format_still_decides_the_seats(home, city):
+    camera = Camera(home)
+    areas = {"drop": [0.3, 0.4, 0.7, 0.9], "boards": [[0.5, 0, 1, 0.7], [0, 0, 0.5, 0.7]], "pier": [0, 0, 1, 1]}
+    camera.profile.save_document("plan", {"north": "top", "gains": [1, 1, 1], **areas})
+    camera.games.create(city_setup(watched=True))
+    camera.show(city(BARE, BARE, drop=DROP))
+    assert boards(camera.show(city(BARE, HOMES, drop=DROP))) == [HOMES, BARE]
+
+
+def test_a_long_press_undoes_a_move_but_nothing_in_an_old_finished_game(home, pier):
+    camera, setup = Camera(home), pier_setup(watched=True)
+    actions = random_pier_game(Random(1), setup)
+    game = camera.games.create(setup, *actions[:-1])
+    camera.games.act(game, actions[-1])
+    picture = pier(after(setup, *actions).rows("pier"))
+    camera.show(picture)
+    camera.watcher.undo()
+    assert camera.show(picture).finished
+    camera.show(pier(RING))
+    picture = pier(("R4 R1 R2 R3", "B4 . R5 .", "B3 R6 B2 ."))
+    assert camera.show(picture).turn == 2
+    camera.watcher.undo()
+    assert camera.show(picture).turn == 1
+
+
+def follow(capsys, *arguments):
+    status = cli.main(["follow", *map(str, arguments)])
+    return status, *capsys.readouterr()
+
+
+def test_follow_plays_a_folder_to_the_end_and_saves_it_only_when_asked(home, pier, tmp_path, capsys):
+    setup, folder = pier_setup(), tmp_path / "stills"
+    actions = random_pier_game(Random(3), setup)
+    folder.mkdir()
+    for n in range(1, len(actions) + 1):
+        (folder / f"{n}.jpg").write_bytes(photo.encode(pier((truth := after(setup, *actions[:n])).rows("pier"))))
+    status, out, _ = follow(capsys, folder, "--json", "--save")
+    *events, last = map(json.loads, out.splitlines())
+    assert (status, last["finished"], last["totals"]) == (0, True, truth.totals)
+    assert last["positions"][0]["rows"] == list(truth.rows("pier"))
+    assert [event["at"] for event in events if event["type"] == "move"][0] == 3
+    assert [(game.totals, game.finished, game.watched) for game in Games(home).summaries()] == [
+        (truth.totals, True, False)
+    ]
+
+
+def test_follow_replays_a_saved_report_in_words(home, city, tmp_path, capsys):
+    camera = Camera(tmp_path / "pi")
+    camera.show(city(BARE, drop=DROP))
+    camera.show(city(HOMES, drop=DROP))
+    (tmp_path / "report.zip").write_bytes(camera.watcher.report())
+    recorded = json.loads(zipfile.ZipFile(tmp_path / "report.zip").read("recorded.json"))
+    status, out, _ = follow(capsys, tmp_path / "report.zip")
+    assert status == 0 and f"Player 1: {recorded['totals'][0]} points" in out and "ends before the game" in out
+    assert recorded["positions"][0]["rows"] == list(HOMES) and not Games(home).summaries()
+
+
+@pytest.mark.parametrize(
+    "source, setup, message",
+    [
+        ("missing.mp4", "{}", "No such file"),
+        ("setup.json", "{}", "not a video"),
+        (".", "{}", "No game was found"),
+        (".", '{"round": 40}', "round"),
+        (".", '{"side": "seaside"}', "seaside"),
+        (".", "round: 4", "not JSON"),
+    ],
+)
+def test_follow_names_what_is_wrong(home, tmp_path, capsys, source, setup, message):
+    (tmp_path / "setup.json").write_text(setup)
+    (tmp_path / "bare.jpg").write_bytes(photo.encode(np.full((240, 320, 3), (60, 110, 160), np.uint8)))
+    status, _, error = follow(capsys, tmp_path / source, "--setup", tmp_path / "setup.json")
+    assert status == 1 and message in error
+
+
+def test_the_demo_starts_by_itself_and_can_change_its_game(home):
+    camera, demo = Camera(home, demo=True), Demo()
+    for game in ("city", "pier"):
+        for _ in range(16):
+            camera.now += 0.2
+            camera.watcher.see(demo.capture(), camera.now)
+        assert [(each.game, each.demo) for each in camera.games.summaries()] == [(game, True)]
+        demo.start("pier")
