@@ -1,37 +1,52 @@
-"""What taught cubes and tiles add to a network's opinion.
-
-An example speaks only for the patches that resemble it. So a lesson that lacks some pieces, or some of a
-building's pictures, leaves those as they were.
-"""
+"""The taught cubes or tiles, and how much a new patch resembles them."""
 
 from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
-from vision import networks
+from vision import matching
 from vision.city import colours, models
 from vision.knowledge import Labelled
 from vision.models import HIDDEN, NOTHING, Model
 from vision.networks import Seen
 
-NEAREST = 3  # examples of a class that vote, so that one stray label cannot carry it
-TWINS = 0.85  # the cosine above which two patches surely show the same piece
-_NOT_PIECES = (NOTHING, HIDDEN, models.BONUS, models.FLIPPED)
-_LIKENESS_WEIGHT = 0.6
-_NETWORK_WEIGHT_BY_EXAMPLE = 0.55  # the network's weight for a patch that has a twin among the examples; else 1
-_NETWORK_FLOOR = 1e-4
-# A copy is unusual by the share of its examples that the network misnames. Then its plain colours count instead.
-_USUAL_SHARE, _UNUSUAL_SHARE, _SLIPS = 0.08, 0.25, 1.5
-_UNUSUAL_NETWORK_WEIGHT, _UNUSUAL_COLOUR_WEIGHT = 0.4, 1.4
-_CUBE_COLOUR_WEIGHT = 0.7  # a cube has nothing but its colour, so that always counts
-_PRIOR_EXAMPLES = 0.7  # how many examples the expected meaning of a look is worth
+NOT_PIECES = (NOTHING, HIDDEN, models.BONUS, models.FLIPPED)
+TWINS = 0.85  # the likeness above which two patches surely show the same piece
+_VOTES = np.array([2, 1]) / 3  # of the nearest two examples of a class, so that one stray label cannot carry it
+_FACE_SHARE = 0.65  # of a tile's likeness; the rest is its embedding's
+_FACE_MARGIN, _FACE_PLAY, _SLOPE_PIXELS, _PLAIN = 6, 3, 13, 0.15
+_HARDEST_KEPT, _OTHERS_KEPT = 8, 14  # faces of each building, which bounds the time that matching takes
 
 
-def outvoted(embeddings: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """For each patch, whether most of its twins have another label."""
-    twins = (embeddings @ embeddings.T > TWINS) & ~np.eye(len(labels), dtype=bool)
-    same = labels[:, None] == labels
+def _textures(seen: Seen) -> np.ndarray:
+    """At the whole board's contrast, so that a bare cell stays plain beside a tile."""
+    textures = matching.textures(seen.patches, _SLOPE_PIXELS)
+    return np.asarray(textures / (np.sqrt((textures[seen.rings > 0] ** 2).mean()) + 1e-3))
+
+
+def _face(textures: np.ndarray, play: int = 0) -> np.ndarray:
+    return matching.block(textures, _FACE_MARGIN, _FACE_MARGIN, textures.shape[1] - 2 * _FACE_MARGIN, play)
+
+
+def _with_faces(cosines: np.ndarray, shown: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """The likeness of tiles, from their embeddings' cosines and their textures."""
+    mismatches = matching.mismatches(_face(shown, _FACE_PLAY), _face(matching.every_way_round(known)), _PLAIN)
+    alike = 1 - mismatches.reshape(len(shown), 4, -1).min(axis=1)
+    return np.asarray(_FACE_SHARE * alike + (1 - _FACE_SHARE) * cosines)
+
+
+def _nearest(likeness: np.ndarray) -> np.ndarray:
+    """For each row, the weighted mean of its highest values."""
+    highest = np.sort(likeness, axis=1)[:, ::-1][:, : len(_VOTES)]
+    votes = _VOTES[: highest.shape[1]]
+    return np.asarray(highest @ votes / votes.sum())
+
+
+def outvoted(likeness: np.ndarray, labels: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """For each of these patches, whether most of its twins have another label. `likeness` is theirs to all."""
+    twins = (likeness > TWINS) & (rows[:, None] != np.arange(len(labels)))
+    same = labels[rows, None] == labels
     return np.asarray((twins & ~same).sum(axis=1) > (twins & same).sum(axis=1))
 
 
@@ -39,61 +54,57 @@ class Examples:
     """The patches that have a label under `heading`, but for slips: labels that their twins and the network deny."""
 
     def __init__(self, model: Model, lessons: Sequence[Labelled], heading: str = "face") -> None:
-        self._model, self._classes = model, np.array(model.heads["face"])
-        labels = np.array([label for lesson in lessons for label in lesson.under(heading)], str)
-        chances = np.vstack([np.zeros((0, len(self._classes))), *(lesson.seen.chances["face"] for lesson in lessons)])
-        vectors = np.vstack([np.zeros((0, model.embedding)), *(lesson.seen.embeddings["face"] for lesson in lessons)])
-        kept = np.flatnonzero(~np.isin(labels, _NOT_PIECES))
-        denied = self._classes[chances[kept].argmax(axis=1)] != labels[kept]
-        kept = kept[~(denied & outvoted(vectors[kept], labels[kept]))]
-        self.labels, self._chances, self._embeddings = labels[kept], chances[kept], vectors[kept]
-        every_patch = [patch for lesson in lessons for patch in lesson.patches]
-        self._patches = [every_patch[n] for n in kept]
+        self.model, classes = model, np.array(model.heads["face"])
+        used = [(lesson, ~np.isin(lesson.under(heading), NOT_PIECES)) for lesson in lessons]
+        used = [(lesson, kept) for lesson, kept in used if kept.any()]
+        self.labels = np.array([label for lesson, kept in used for label in np.array(lesson.under(heading))[kept]], str)
+        if not used:
+            return
+        self.chances = np.vstack([lesson.seen.chances["face"][kept] for lesson, kept in used])
+        self._embeddings = np.vstack([lesson.seen.embeddings["face"][kept] for lesson, kept in used])
+        self._patches = np.concatenate([lesson.patches[kept] for lesson, kept in used])
+        self._textures = np.concatenate([_textures(lesson.seen)[kept] for lesson, kept in used])
+        if heading == "face":
+            self._keep(~self._slips(np.flatnonzero(classes[self.chances.argmax(axis=1)] != self.labels)))
+
+    def _slips(self, denied: np.ndarray) -> np.ndarray:
+        slips = np.zeros(len(self.labels), bool)
+        likeness = self._embeddings[denied] @ self._embeddings.T
+        suspects = outvoted(likeness, self.labels, denied)
+        # The network may take a park's pond for a shop, embedding and all. Its face tells it from a slip.
+        if self.model is models.CITY and suspects.any():
+            likeness[suspects] = _with_faces(likeness[suspects], self._textures[denied[suspects]], self._textures)
+        slips[denied] = suspects & outvoted(likeness, self.labels, denied)
+        return slips
+
+    def _keep(self, kept: np.ndarray) -> None:
+        self.labels, self.chances, self._embeddings = self.labels[kept], self.chances[kept], self._embeddings[kept]
+        self._patches, self._textures = self._patches[kept], self._textures[kept]
 
     @cached_property
-    def _colours(self) -> np.ndarray:
-        return colours.of_patches(self._model, np.array(self._patches))
+    def colours(self) -> np.ndarray:
+        return colours.of_patches(self.model, self._patches)
 
     @cached_property
-    def _unusual(self) -> float:
-        """From 0, for a copy in the rulebook's colours, to 1."""
-        misnamed = (self._classes[self._chances.argmax(axis=1)] != self.labels).sum()
-        return float(np.interp((misnamed - _SLIPS) / len(self.labels), (_USUAL_SHARE, _UNUSUAL_SHARE), (0, 1)))
-
-    @cached_property
-    def _meanings(self) -> np.ndarray:
-        """For each of the network's classes, the chance that it means each class in this copy."""
-        pieces, usual = ~np.isin(self._classes, _NOT_PIECES), np.eye(len(self._classes))
-        met = self._chances.T @ (self.labels[:, None] == self._classes) * pieces[:, None] + usual * _PRIOR_EXAMPLES
-        return np.asarray(usual + self._unusual * (met / met.sum(axis=1, keepdims=True) - usual))
+    def _matched(self) -> np.ndarray:
+        """The examples whose faces are matched: of each class, those that the network knows least, and some others."""
+        chosen: list[int] = []
+        for name in sorted(set(self.labels)):
+            own = np.flatnonzero(self.labels == name)
+            hardest_first = own[np.argsort(self.chances[own, self.model.heads["face"].index(name)], kind="stable")]
+            others = hardest_first[_HARDEST_KEPT:]
+            chosen += [*hardest_first[:_HARDEST_KEPT], *others[:: len(others) // _OTHERS_KEPT + 1]]
+        return np.array(chosen)
 
     def resemblance(self, embeddings: np.ndarray, name: str) -> np.ndarray:
-        """For each patch, its mean cosine with the nearest examples of a class, the very nearest counting most."""
+        """For each patch, its embedding's cosine with the nearest examples of a class."""
         if name not in self.labels:
             return np.full(len(embeddings), models.STRANGER)
-        nearest = np.sort(embeddings @ self._embeddings[self.labels == name].T, axis=1)[:, ::-1][:, :NEAREST]
-        weights = 0.5 ** np.arange(nearest.shape[1])
-        return np.asarray(nearest @ weights / weights.sum())
+        return _nearest(embeddings @ self._embeddings[self.labels == name].T)
 
-    def judge(self, seen: Seen) -> dict[str, np.ndarray]:
-        """For each class, every patch's chance of it. Lessons say which piece it is, never whether there is one."""
-        chances = seen.chances["face"]
-        if len(self.labels):
-            chances, pieces = chances @ self._meanings, ~np.isin(self._classes, _NOT_PIECES)
-            share = chances[:, pieces].sum(axis=1, keepdims=True)
-            scores = self._scores(seen, chances[:, pieces] / (share + 1e-9), list(self._classes[pieces]))
-            chances[:, pieces] = networks.softmax(scores) * share
-        return dict(zip(self._model.heads["face"], chances.T, strict=True))
-
-    def _scores(self, seen: Seen, expected: np.ndarray, names: list[str]) -> np.ndarray:
-        alike = np.column_stack([self.resemblance(seen.embeddings["face"], name) for name in names])
-        weight = np.interp(alike.max(axis=1), (models.STRANGER, TWINS), (1, _NETWORK_WEIGHT_BY_EXAMPLE))
-        weight += self._unusual * (_UNUSUAL_NETWORK_WEIGHT - weight)
-        scores = weight[:, None] * np.log(expected + _NETWORK_FLOOR)
-        scores += _LIKENESS_WEIGHT * models.SHARPNESS * np.maximum(alike, models.STRANGER - self._unusual / 4)
-        least = _CUBE_COLOUR_WEIGHT if self._model is models.SHAKE else 0
-        if colour_weight := max(least, self._unusual * _UNUSUAL_COLOUR_WEIGHT):
-            inside = seen.rings > 0
-            shown = colours.of_patches(self._model, seen.patches[inside])
-            scores[inside] += colour_weight * colours.evidence(shown, self._colours, self.labels, names)
-        return np.asarray(scores)
+    def likeness_of_tiles(self, seen: Seen) -> dict[str, np.ndarray]:
+        """For each class that has examples, how like them each place inside the grid is, by face and embedding."""
+        inside, matched = seen.rings > 0, self._matched
+        cosines = seen.embeddings["face"][inside] @ self._embeddings[matched].T
+        likeness, labels = _with_faces(cosines, _textures(seen)[inside], self._textures[matched]), self.labels[matched]
+        return {name: _nearest(likeness[:, labels == name]) for name in set(labels)}

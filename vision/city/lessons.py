@@ -40,7 +40,7 @@ def check(square: Square, lesson: Labelled, taught: Examples) -> None:
     used = np.flatnonzero(np.array(lesson.under("face")) != HIDDEN)
     labels, embeddings = np.array(lesson.under("face"))[used], square.seen.embeddings["face"][used]
     guesses = np.array(square.seen.model.heads["face"])[square.seen.chances["face"][used].argmax(axis=1)]
-    against = {False: outvoted(embeddings, labels) & (guesses != labels)}
+    against = {False: outvoted(embeddings @ embeddings.T, labels, np.arange(len(used))) & (guesses != labels)}
     if known := sorted(set(taught.labels)):
         alike = np.column_stack([taught.resemblance(embeddings, name) for name in known])
         own = np.where(labels[:, None] == np.array(known), alike, -1).max(axis=1, initial=-1)

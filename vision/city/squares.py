@@ -7,7 +7,7 @@ import numpy as np
 from calibration.plan import NORTHS
 from scoring.city.pieces import CUBES
 from vision import networks
-from vision.city import models
+from vision.city import judging, models
 from vision.city.examples import Examples
 from vision.lattice import Lattice, Place, points
 from vision.models import HIDDEN, NOTHING, Model
@@ -70,8 +70,8 @@ def read(square: Square, examples: Examples) -> Reading:
     subject, places = square.seen.model.name, square.places[square.inside]
     is_drop = square.seen.model is models.SHAKE
     letters = [*CUBES] if is_drop else [*CUBES, EMPTY]
-    judged = examples.judge(square.seen)
-    raw = np.column_stack([judged[letter][square.inside] for letter in letters]) + 1e-9
+    judged = judging.judge(square.seen, examples)
+    raw = np.column_stack([judged[letter] for letter in letters]) + 1e-9
     share = raw.sum(axis=1)
     chances = raw / share[:, None]
     if is_drop:
@@ -83,10 +83,10 @@ def read(square: Square, examples: Examples) -> Reading:
     rows = rows_of(subject, tokens)
     grid = np.array([list(row) for row in rows])
     unsure |= {(int(r), int(c)) for r, c in np.argwhere(grid != np.rot90(grid, square.other_north))}
-    covered = frozenset(p for p, chance in zip(places, judged[HIDDEN], strict=False) if chance > COVERED)
+    covered = frozenset(p for p, chance in zip(places, judged[HIDDEN], strict=True) if chance > COVERED)
     by_a_hand = [(r, c) for r, c in places if any(abs(r - a) + abs(c - b) == 1 for a, b in covered)]
     unsure |= {place for place in by_a_hand if certainty[place] < SURE_BY_A_HAND}
-    known = (share + judged[NOTHING][square.inside])[:, None]  # that the grid is whole is settled by now
+    known = (share + judged[NOTHING])[:, None]  # that the grid is whole is settled by now
     hedged = chances * known + (1 - known) / len(letters)
     table = {place: dict(zip(letters, map(float, row), strict=True)) for place, row in zip(places, hedged, strict=True)}
     return Reading(subject, rows, sorted(unsure), square.lattice, table, covered, NORTHS[square.quarters], look=square)
