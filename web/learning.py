@@ -18,8 +18,10 @@ from web.sightings import Sighting
 def learn(sighting: Sighting, purpose: teaching.Purpose, bonus: Json | None = None) -> int | None:
     """The lesson's id, if there was anything to learn. Raises LessonRefused, or why the photo cannot be read again."""
     marked = Marked(np.array(sighting.marked[0]), sighting.marked[1]) if sighting.marked else None
-    read, looked_at = sighting.pages.rows(sighting.read), sighting.answered | sighting.changed
-    checked = teaching.Checked(sighting.subject, read, sighting.answered, sighting.rows, looked_at, bonus)
+    looked_at = sighting.answered | sighting.changed
+    checked = teaching.Checked(
+        sighting.subject, unsure=sighting.answered, rows=sighting.rows, looked_at=looked_at, bonus=bonus
+    )
 
     def teach() -> int | None:
         picture, reader = services().album.picture(sighting.photo), services().reader

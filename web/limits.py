@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from flask import Flask, Request, current_app, request
+from werkzeug.routing import IntegerConverter
 
 from scoring.errors import TablescoreError
 from vision import photo
@@ -43,9 +44,14 @@ class _LimitedRequest(Request):
         return getattr(current_app.view_functions.get(self.endpoint or ""), "most_bytes", MOST_FORM_BYTES)
 
 
+class _ShortNumber(IntegerConverter):
+    regex = r"\d{1,40}"  # an address is matched before it is checked, and Python refuses to convert a huge number
+
+
 def install(app: Flask) -> None:
     """Every view gets the limits of a plain form, unless it is marked with `takes_up_to`."""
     app.request_class = _LimitedRequest
+    app.url_map.converters["int"] = _ShortNumber
 
     @app.before_request
     def check() -> None:

@@ -35,6 +35,7 @@ class Sighting:
     north: str = NORTHS[0]
     centre: tuple[float, float] | None = None  # in shares of the picture
     marked: tuple[list[list[float]], tuple[int, int]] | None = None  # the corners and shape that a player gave
+    retake: str = ""  # the address that a better photo of it is sent to
     unreadable: bool = False  # it was found, but could not be read
     nearby: tuple[str, ...] = ()  # pieces that lie beside it
     goals: tuple[str | None, ...] = ()
@@ -161,8 +162,8 @@ def keep(slot: str, sighting: Sighting) -> None:
     memory.keep(f"sighting {slot}", sighting)
 
 
-def photo_url(slot: str, back: str, retake: str) -> str:
-    """The page that shows its photo, turns it, and sends a better one to `retake`."""
+def photo_url(slot: str, back: str, retake: str | None = None) -> str:
+    """The page that shows its photo, turns it, and sends a better one to `retake`, or else to the sighting's own."""
     return url_for("photos.show", slot=slot, back=back, retake=retake)
 
 

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 import pytest
 from werkzeug.serving import make_server
 
+from tests.pages.quick_thumb import QuickThumb
 from tests.pages.scripted import Script
 from tests.pages.thumb import HEIGHT, WIDTH, Thumb
 from tests.phrases import ROOT
@@ -21,9 +22,28 @@ def services(home):
     return Services.at(home)
 
 
+@pytest.fixture(scope="session")
+def compiled_app(tmp_path_factory):
+    """Compiling the routes and templates is most of what a test would cost, so it is done once."""
+    return create_app(Services.at(tmp_path_factory.mktemp("unused")))
+
+
 @pytest.fixture
-def client(services):
-    return create_app(services).test_client()
+def app(compiled_app, services):
+    """An application keeps all that changes in its `extensions`, so with new ones it is as good as new."""
+    compiled_app.extensions = {"tablescore": services}
+    return compiled_app
+
+
+@pytest.fixture
+def client(app):
+    return app.test_client()
+
+
+@pytest.fixture
+def quick_thumb(client):
+    """On the front page of a new phone, with no browser."""
+    return QuickThumb(client)
 
 
 @pytest.fixture
@@ -45,9 +65,9 @@ def browser():
 
 
 @pytest.fixture
-def site(services):
+def site(app):
     """The address of the pages, served from this process with the `services` fixture. Quicker than `serve`."""
-    server = make_server("127.0.0.1", 0, create_app(services), threaded=True)
+    server = make_server("127.0.0.1", 0, app, threaded=True)
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
     yield f"http://127.0.0.1:{server.port}"
     server.shutdown()

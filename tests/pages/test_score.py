@@ -17,8 +17,8 @@ ROADS = ["RRRRRR", *["......"] * 5]
 
 
 @pytest.fixture
-def thumb(site, phone):
-    return phone(site)
+def thumb(quick_thumb):
+    return quick_thumb
 
 
 def total(thumb):
@@ -48,16 +48,17 @@ def test_no_winner_is_named_while_a_total_lacks_something(thumb, script):
 def test_one_boards_goals_fill_anothers_gaps(thumb, script):
     script.photograph(thumb, seen("city", CITY, goals=GOALS), seen("city", ROADS[::-1]), camera="#score")
     expected = questions.score({"rows": ROADS[::-1], "bonus": BONUS})["total"]
-    assert expected == 9 and thumb.page.locator(".points").all_inner_texts() == [str(CITY_POINTS), "9"]
+    assert expected == 9 and thumb.texts(".//*[@class='points']") == [str(CITY_POINTS), "9"]
 
 
 def test_a_tile_says_what_it_earns(thumb, script):
     script.photograph(thumb, seen("city", CITY), camera="#score")
     thumb.tap("#at-1,3")
-    assert thumb.text("#why").split("\n")[:4] == ["Factory beside a factory", "+1", "Factory beside a road", "+1"]
+    assert thumb.text("#why") == "Factory beside a factory +1 Factory beside a road +1 Change"
 
 
-def test_entries_survive_back_reload_language_a_retake_and_a_restart(thumb, script, home):
+def test_entries_survive_back_reload_language_a_retake_and_a_restart(site, phone, script, home):
+    thumb = phone(site)
     script.photograph(thumb, seen("city", CITY), camera="#score")
     thumb.tap("#side-beachfront", "#edge-0", "#flipped", "#rest-open", "#at-5,5", "#put-H")
     entered = questions.score({"rows": [*CITY[:5], ".....H"], "side": "beachfront"})["total"] + 3
@@ -79,7 +80,7 @@ def test_entries_survive_back_reload_language_a_retake_and_a_restart(thumb, scri
 def test_turning_north_keeps_corrections(thumb, script):
     script.photograph(thumb, seen("city", CITY), camera="#score")
     thumb.tap("#at-5,0", "#put-S", "#photo", "#turn", "#done")
-    labels = [thumb.find(f"#at-{place}").get_attribute("aria-label") for place in ("0,0", "0,5")]
+    labels = [thumb.find(f"#at-{place}").get("aria-label") for place in ("0,0", "0,5")]
     assert "shop" in labels[0] and "home" in labels[1]
 
 
@@ -100,10 +101,11 @@ def test_a_pier_says_that_it_lacks_its_score_board_and_keeps_it_over_a_retake(th
 )
 def test_a_pier_that_the_box_cannot_hold_is_not_accepted_without_a_word(thumb, script, rows, word):
     script.photograph(thumb, seen("pier", rows), camera="#score")
-    assert word in thumb.page.locator(".notice.warn").inner_text()
+    assert word in thumb.texts(".//*[@class='notice warn']")[0]
 
 
-def test_names_save_one_game_which_a_correction_updates(thumb, script, services):
+def test_names_save_one_game_which_a_correction_updates(site, phone, script, services):
+    thumb = phone(site)
     script.photograph(thumb, seen("city", CITY, flipped=FACE_UP), seen("city", ROADS, flipped=FACE_UP), camera="#score")
     thumb.tap("#names")
     thumb.find("#name-0").fill("<b>Ann")
@@ -148,7 +150,8 @@ def test_a_photo_gives_one_lesson_which_any_phone_can_undo(thumb, services, scri
     assert lessons(services) == []
 
 
-def test_corners_start_on_the_found_grid_and_read_it_again(thumb):
+def test_corners_start_on_the_found_grid_and_read_it_again(site, phone):
+    thumb = phone(site)
     thumb.photograph(jpeg("pier"), "#score")
     before = total(thumb)
     thumb.tap("#photo", "#corners")

@@ -1,6 +1,10 @@
 """From the front page to each answer with the real reader, counting photos and taps."""
 
+import pytest
+
 from scoring import questions
+from scoring.city import bonus
+from scoring.city.notation import parse_city
 from tests.examples import BONUS, CITY, DROP, PIER, jpeg, table_jpeg
 from tests.pages.scripted import TALLEST_PIER, seen
 
@@ -13,40 +17,45 @@ FINISHED = [
 ANSWER = ("#answer", ".stage .board", ".actions .primary")
 
 
+def bonus_tiles(rows):
+    """As they lie at the end: each shows its goals, unless it was earned and turned over."""
+    city = parse_city({"rows": rows, "bonus": BONUS})
+    return [None if tile in bonus.flipped(city) else city.goals_of(tile) for tile in range(6)]
+
+
 def test_a_finished_table_of_four_takes_one_photo_to_its_winner(site, phone):
     totals = [questions.score({"rows": rows, "bonus": BONUS})["total"] for rows in FINISHED]
     thumb = phone(site)
-    thumb.photograph(table_jpeg(FINISHED), "#score")
+    thumb.photograph(table_jpeg(FINISHED, bonus=[bonus_tiles(rows) for rows in FINISHED]), "#score")
     assert thumb.counted() == (1, 0)
     assert thumb.page.locator(".points").all_inner_texts() == [str(total) for total in totals]
     assert thumb.text("#winner").startswith(f"Board {totals.index(max(totals)) + 1} ")
     assert not thumb.hidden("#answer", "#board-1", "#board-3", "#names")
 
 
-def shown_hint(thumb):
-    return thumb.text("#instruction"), thumb.text("#show-0")
-
-
-def best_hint(question):
+def check_the_hint(thumb, question):
+    """The page gives the hint that the `hint` command gives for the true position."""
     hint = questions.hint(question)["hints"][0]
-    return hint["instruction"], f"Best move\nends near {hint['expected']:.1f}"
+    assert (thumb.text("#instruction"), thumb.text("#reason")) == (hint["instruction"], hint["reason"])
+    assert float(thumb.text("#show-0").split()[-1]) == pytest.approx(hint["expected"], abs=0.06)
+    return hint
 
 
 def test_a_city_hint_takes_one_photo_and_a_tap_and_so_does_the_next(site, phone):
     thumb = phone(site)
-    thumb.photograph(table_jpeg([CITY], DROP), "#hint")
+    thumb.photograph(table_jpeg([CITY], DROP, bonus=[[]], size=(1400, 1050)), "#hint")
     thumb.tap("#taken-H")
     assert thumb.counted() == (1, 1)
-    question = {"rows": CITY, "bonus": BONUS, "shake": DROP, "taken": "H", "round": 6, "players": 2}
-    assert shown_hint(thumb) == best_hint(question)
+    question = {"rows": CITY, "shake": DROP, "taken": "H", "round": 6, "players": 2}
+    hint = check_the_hint(thumb, question)
     assert not thumb.hidden(*ANSWER, "#reason", "#show-2")
 
-    laid = questions.play(question | {"move": questions.hint(question)["hints"][0]["move"]})["rows"]
+    laid = questions.play(question | {"move": hint["move"]})["rows"]
     next_drop = ["PPS", "FHR", "SHF"]
     thumb.photograph(jpeg("shake", next_drop))
     thumb.tap("#taken-S")
     assert thumb.counted() == (1, 1)
-    assert shown_hint(thumb) == best_hint(question | {"rows": laid, "shake": next_drop, "taken": "S", "round": 7})
+    check_the_hint(thumb, question | {"rows": laid, "shake": next_drop, "taken": "S", "round": 7})
 
 
 def test_a_pier_hint_takes_one_photo_and_a_tap(site, phone):
@@ -55,7 +64,7 @@ def test_a_pier_hint_takes_one_photo_and_a_tap(site, phone):
     thumb.tap("#card-R4")
     assert thumb.counted() == (1, 1)
     deck = ["B1", "B5", "B6", "R1", "R3", "R5"]
-    assert shown_hint(thumb) == best_hint({"rows": PIER, "card": "R4", "deck": deck})
+    check_the_hint(thumb, {"rows": PIER, "card": "R4", "deck": deck})
     assert not thumb.hidden(*ANSWER, "#reason", "#show-2")
 
 

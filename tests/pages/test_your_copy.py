@@ -10,8 +10,8 @@ from tests.pages.scripted import seen
 
 
 @pytest.fixture
-def thumb(site, phone):
-    return phone(site)
+def thumb(quick_thumb):
+    return quick_thumb
 
 
 def test_a_score_on_stand_ins_leads_through_them_all_and_back(thumb, script, services):
@@ -42,7 +42,8 @@ def test_an_unlikely_deck_is_questioned(client):
     assert "13 red and 8 blue." in client.get("/settings/deck").text
 
 
-def test_a_lesson_is_stored_once_and_forgetting_asks_first(thumb, services):
+def test_a_lesson_is_stored_once_and_forgetting_asks_first(site, phone, services):
+    thumb = phone(site)
     thumb.go("/settings/lessons")
     thumb.photograph(jpeg("shake"), "#lesson-shake")
     thumb.tap("#learn")

@@ -195,7 +195,7 @@ def look(slot: str) -> ResponseReturnValue:
         "city/hint_look.html",
         sighting=sighting,
         board=sightings.linked_board(slot, sighting, here),
-        photo_url=sightings.photo_url(slot, here, url_for("front.hint", retake=1)),
+        photo_url=sightings.photo_url(slot, here),
     )
 
 

@@ -118,7 +118,7 @@ def _one_board(seat: Seat) -> dict[str, object]:
         "disagreements": list(disagreements(seat.city)),
         "check_url": sightings.editor_url(seat.slot, seat.url),
         "change_url": sightings.editor_url(seat.slot, seat.url, at),
-        "photo_url": sightings.photo_url(seat.slot, seat.url, url_for("front.score", retake=seat.slot)),
+        "photo_url": sightings.photo_url(seat.slot, seat.url),
     }
 
 

@@ -1,6 +1,8 @@
 """Which boards this phone is scoring together."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+from flask import url_for
 
 from scoring.city.pieces import MAX_PLAYERS
 from scoring.errors import BadInput
@@ -24,6 +26,10 @@ def set_slots(in_use: list[str]) -> None:
     memory.keep("scored table", ScoredTable(tuple(sorted(set(in_use)))))
 
 
+def _keep(slot: str, board: Sighting) -> None:
+    sightings.keep(slot, replace(board, retake=url_for("front.score", retake=slot)))
+
+
 def start(boards: list[Sighting]) -> None:
     """A new table, in place of the last."""
     _fill([], boards)
@@ -40,7 +46,7 @@ def _fill(in_use: list[str], boards: list[Sighting]) -> None:
     if len(boards) > len(free):
         raise BadInput("A table has at most four boards. Remove one, or start again from the front page.")
     for slot, board in zip(free, boards, strict=False):
-        sightings.keep(slot, board)
+        _keep(slot, board)
     set_slots(in_use + free[: len(boards)])
 
 
@@ -52,4 +58,4 @@ def retake(slot: str, boards: list[Sighting]) -> None:
         start(boards)
         return
     for one, board in zip(retaken, boards, strict=True):
-        sightings.keep(one, board.after(sightings.recall(one)))
+        _keep(one, board.after(sightings.recall(one)))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from flask import Blueprint, Response, render_template, url_for
+from flask import Blueprint, Response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from web import forms, limits, memory, protocol, uploads
@@ -45,7 +45,8 @@ def fits() -> Response:
 
 def _photographed() -> tuple[protocol.GamePages, list[Sighting]]:
     """The game of the first thing that was read, and everything of that game."""
-    found = [replace(sighting, learns=True) for sighting in uploads.receive().sightings]
+    retake = url_for(request.endpoint or "", retake=1)
+    found = [replace(sighting, learns=True, retake=retake) for sighting in uploads.receive().sightings]
     game = next(sighting.pages.game for sighting in found if not sighting.unreadable)
     return protocol.games()[game], [sighting for sighting in found if sighting.pages.game == game]
 

@@ -1,11 +1,13 @@
 """Lessons: the owner photographs their pieces and confirms the reading, and can take any lesson back."""
 
+from dataclasses import replace
+
 from flask import Blueprint, Response, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from scoring.errors import BadInput, Phrase
 from vision.reading import tokens_of
-from web import forms, learning, limits, pin, protocol, sightings, uploads
+from web import forms, language, learning, limits, pin, protocol, sightings, uploads
 from web.services import services
 from web.sightings import Sighting
 
@@ -41,7 +43,7 @@ def photograph() -> Response:
     readable = [sighting for sighting in found if sighting.lattice]
     if not readable:
         raise BadInput("A lesson needs a photo that can be read. Take it again.")
-    sightings.keep(SLOT, readable[0])
+    sightings.keep(SLOT, replace(readable[0], retake=language.here()))
     return forms.go(url_for(".check"))
 
 
@@ -55,13 +57,15 @@ def check() -> ResponseReturnValue:
         sighting=sighting,
         board=sightings.linked_board(SLOT, sighting, here),
         check_url=sightings.editor_url(SLOT, here),
-        photo_url=sightings.photo_url(SLOT, here, url_for(".photograph", of=sighting.subject)),
+        photo_url=sightings.photo_url(SLOT, here),
     )
 
 
 @blueprint.post("/new")
 def confirm() -> Response:
     if sighting := sightings.recall(SLOT):  # a second tap finds it gone
+        if sighting.invented:
+            raise BadInput("These pieces are invented, so nothing can be learned from them.")
         goals = sighting.pages.edge_goals(sighting) if sighting.pages.edge_goals else None
         lesson = learning.learn(sighting, "lesson", goals)
         sightings.keep(SLOT, Sighting())

@@ -72,8 +72,9 @@ def flat(slot: str) -> Response:
 @blueprint.get("/of/<slot>")
 def show(slot: str) -> str:
     """The photo, large, with what can be done about a misreading. `retake` is where a new photo of it would be sent."""
-    back, retake = forms.local_url("back"), forms.local_url("retake", "")
-    return render_template("photo.html", slot=slot, sighting=_with_a_photo(slot), back=back, retake=retake)
+    sighting = _with_a_photo(slot)
+    back, retake = forms.local_url("back"), forms.local_url("retake", sighting.retake)
+    return render_template("photo.html", slot=slot, sighting=sighting, back=back, retake=retake)
 
 
 @blueprint.get("/of/<slot>/report")

@@ -120,7 +120,7 @@ def show() -> ResponseReturnValue:
             board=sighting.board(),
             has_momo=cards.MOMOS[0] in in_level,
             choices={card: drawing.cell(PlacedCard(card)) for card in choices},
-            photo_url=sightings.photo_url(SLOT, url_for(".show", change=1), url_for("front.hint", retake=1)),
+            photo_url=sightings.photo_url(SLOT, url_for(".show", change=1)),
             **shared,
         )
     shown = min(asked.shown, len(offered) - 1)

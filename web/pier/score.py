@@ -70,7 +70,7 @@ def show() -> ResponseReturnValue:
         stale=saved.is_stale([pier]),
         check_url=sightings.editor_url(SLOT, here),
         change_url=sightings.editor_url(SLOT, here, at),
-        photo_url=sightings.photo_url(SLOT, here, url_for("front.score", retake=1)),
+        photo_url=sightings.photo_url(SLOT, here),
     )
 
 
