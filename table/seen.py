@@ -154,9 +154,8 @@ def asking(seen: Seen, text: Phrase, *answers: Answer) -> Finding:
 
 
 def once_confirmed(finding: Finding, seen: Seen, text: Phrase) -> Finding:
-    """What a doubtful reading would come to, put as a question about the reading itself."""
-    answers = finding.questions[0].answers if finding.questions else (yes(*finding.actions),)
-    return asking(seen, text, *answers) if len(answers) > 1 else asking(seen, text, yes(*answers[0].actions))
+    """What a doubtful reading would come to, held back until a player agrees. A question about it already does that."""
+    return finding if finding.questions else asking(seen, text, yes(*finding.actions))
 
 
 def keep_anyway(*actions: Action) -> Answer:

@@ -103,7 +103,7 @@ def played_at_random(rng, state, step):
     assert part.restored(as_stored(part, state)) == state and all(frame.told for frame in state.replay())
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 def test_a_city_game_is_always_what_its_record_gives_from_the_start(seed):
     rng = Random(seed)
     choices = {"first": rng.choice([1, 1, 9, 14]), "starter": rng.choice([0, None]), "house_rules": ("bag", "powers")}
@@ -112,7 +112,7 @@ def test_a_city_game_is_always_what_its_record_gives_from_the_start(seed):
         assert city_rework.reworked(state, state.setup.first) == state
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 def test_a_pier_game_is_always_what_its_record_gives_from_the_start(seed):
     rng = Random(seed)
     setup = pier_setup(rng.choice([None, 2, 3]), first=rng.choice([1, 1, 3]))

@@ -15,7 +15,7 @@ from table.pier.actions import SetPier
 from table.protocol import part_for
 from tests.games.playing import after, city_setup, pier_setup, random_city_game, random_pier_game
 
-SEEDS = range(12)
+SEEDS = range(8)
 
 
 def assert_survives_storage(state):

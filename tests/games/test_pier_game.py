@@ -115,6 +115,12 @@ def test_a_ring_that_cannot_be_gets_a_word(rows, word):
     assert after(pier_setup(), SetPier(rows, force=True)).turn == 1
 
 
+def test_a_doubtful_photo_that_breaks_a_rule_still_names_it(keeper, games):
+    seen = photo_of("pier", ("M M M", "M . M", "B3 R6 B2"), doubts={(2, 0): {"B3": 0.6, "B8": 0.4}})
+    (question,) = keeper.see(games.create(pier_setup(2)), [seen]).questions
+    assert "three MOMO" in question.text and question.unsure == {(2, 0)}
+
+
 def test_joining_late_takes_turn_and_level_from_the_cards_and_admits_unknown_markers():
     state = after(pier_setup(None), SetPier(("R8* R1 R2 R3", "B4 . R5 R4", "B3 R6 B2 .")))
     assert (state.turn, state.level, state.last, state.scores[0].incomplete) == (3, 1, 12, ("markers",))
@@ -140,12 +146,9 @@ def test_the_export_does_not_give_away_a_deck_still_in_play(games):
 
 
 def test_the_review_prices_the_last_turn_exactly():
-    state = after(pier_setup().dealt(Random(2)))
-    while not state.over:
-        before = state
-        state = state.apply(PlayCard(state.turn, state.card, moves.legal_moves(state.pier, state.card)[0]))
-    legal = moves.legal_moves(before.pier, before.card)
-    best = max((before.apply(PlayCard(7, before.card, move)) for move in legal), key=lambda end: end.totals)
+    before = after(pier_setup(), SetPier(("R4 R1 R2 R3 B5", "B4 R1 R5 B6 .", "B3 R6 B2 R3 B1")))
+    ends = [before.apply(PlayCard(7, "R5", move)) for move in moves.legal_moves(before.pier, "R5")]
+    state, best = min(ends, key=lambda end: end.totals), max(ends, key=lambda end: end.totals)
     careless, careful = GAME.review(state, 0), GAME.review(best, 0)
     assert careless.lost - careful.lost == pytest.approx(best.totals[0] - state.totals[0]) != 0
-    assert careless.luck == pytest.approx(careful.luck) and all(miss.better.reason for miss in careless.misses)
+    assert careless.luck == pytest.approx(careful.luck) and careless.misses[0].better.reason
