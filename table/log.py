@@ -155,7 +155,8 @@ class Game:
         """Some events that were recorded together, in words. `before` is the state before the first."""
         shared = {Rename.TYPE: Phrase("The names are changed."), End.TYPE: Phrase("The game is ended early.")}
         before = replace(before, setup=replace(before.setup, names=self.setup.names))
-        sentences = [shared.get(event.body["type"]) or self.part.told(event.body, before) for event in events]
+        main = [event for event in events if not self._is_timeless(event)] or events  # not what was noted in passing
+        sentences = [shared.get(event.body["type"]) or self.part.told(event.body, before) for event in main]
         return reduce(lambda first, second: Phrase("{first} {second}", first=first, second=second), sentences)
 
     def then(self, *entries: Entry) -> "Game":

@@ -190,7 +190,7 @@ def test_players_moving_at_once_all_count(games, home):
 def test_undo_says_whose_moves_it_takes_back_and_redo_survives_a_restart(games, home):
     game = games.create(city_setup(["", ""]), SetDrop(1, DROP))
     games.act(game, Rename(("Ann", "")))
-    played = games.act(game, lay(1, 0, "R", (0, 0), (0, 1)), lay(1, 1, "P", (0, 0)))
+    played = games.act(game, lay(1, 0, "R", (0, 0), (0, 1)), lay(1, 1, "P", (0, 0)), SetSide("beachfront"))
     assert played.undo_text == "Round 1: Ann takes the road cubes. Round 1: Player 2 takes the park cubes."
     undone = games.undo(game)
     assert (undone.state.totals, undone.state.round, undone.redo_text) == ([0, 0], 1, played.undo_text)
