@@ -1,7 +1,8 @@
-"""The server's memory, and its game pages' times, under the heaviest requests: `python -m bench.memory [ROUNDS]`.
+"""The server's memory, and its game pages' times, under the heaviest requests: `python -m bench.memory [COUNT]`.
 
-Eight phones each send every kind of heavy request, in their own order and with no pause, while the players of one
-game keep their page up to date. Linux only. The exit status is 1 if a target is missed.
+Eight phones each send COUNT heavy requests (by default, one of every kind) with no pause, while the players of one
+game keep their page up to date. A COUNT of 0 sends each kind alone instead. Linux only. The exit status is 1 if a
+target is missed.
 """
 
 import io
@@ -100,9 +101,9 @@ def _play_on(server: Server, done: threading.Event) -> list[float]:
     return times
 
 
-def _all_at_once(server: Server, requests: list[Request], rounds: int) -> tuple[Counter[int], list[float]]:
+def _all_at_once(server: Server, requests: list[Request], count: int) -> tuple[Counter[int], list[float]]:
     def phone(number: int) -> list[int]:
-        return [_send(server, request) for request in Random(number).sample(requests * rounds, len(requests) * rounds)]
+        return [_send(server, requests[(number + n) % len(requests)]) for n in range(count)]
 
     done = threading.Event()
     with ThreadPoolExecutor(PHONES + 1) as threads:
@@ -115,13 +116,14 @@ def _all_at_once(server: Server, requests: list[Request], rounds: int) -> tuple[
 
 
 def main() -> int:
-    rounds, requests = int(sys.argv[1]) if len(sys.argv) > 1 else 1, _heavy_requests()
+    requests = _heavy_requests()
+    count = int(sys.argv[1]) if len(sys.argv) > 1 else len(requests)
     with serving() as server:
-        print(f"at the start: {server.megabytes('VmRSS'):.0f} MB")
-        _one_at_a_time(server, requests)
-        if not rounds:
+        print(f"at the start: {server.megabytes('VmRSS'):.0f} MB", flush=True)
+        if not count:
+            _one_at_a_time(server, requests)
             return 0
-        statuses, times = _all_at_once(server, requests, rounds)
+        statuses, times = _all_at_once(server, requests, count)
         peak, settled = server.megabytes("VmHWM"), server.megabytes("VmRSS")
     median, most = spread(times)
     print(f"{PHONES} phones at once, by status: {dict(statuses)}")

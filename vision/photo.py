@@ -165,7 +165,7 @@ def _make_room_for(size: tuple[int, int], most_pixels: int) -> None:
     if min(size) < max(SMALLEST_SIDE, max(size) / _LONGEST_SHAPE):
         raise BadPhoto("The photo is too small or narrow to read: {width}×{height} pixels.", width=width, height=height)
     if width * height > most_pixels / 2:
-        networks._trunk.cache_clear()
+        networks.unload()
         heap.give_back()
 
 
