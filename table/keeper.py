@@ -112,7 +112,7 @@ class Keeper:
         force: bool = False,
         camera: bool = False,
     ) -> Outcome:
-        finding = Finding()
+        finding: Finding | None = None
         added: list[Entry] = []
 
         def entries(game: Game) -> list[Entry]:
@@ -129,8 +129,11 @@ class Keeper:
             return added
 
         game = self.games.change(game_id, entries, key, now=now)
+        if finding is None:  # the same request again
+            return Outcome(game, True, tuple(self.questions(game_id)))
         for old in self.questions(game_id):
-            if any(old.subject == thing.subject and thing.seat in (old.seat, None) for thing in seen):
+            seats = [thing.seat for thing in seen if thing.subject == old.subject]
+            if old.seat in seats or len(seats) >= len(game.state.seats):  # its thing has been seen afresh
                 self.dismiss(game_id, old.id)
         questions = tuple(replace(question, photo=photo) for question in finding.questions)
         for question in questions:

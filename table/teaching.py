@@ -17,15 +17,14 @@ Purpose = Literal["score", "correction", "lesson"]
 class Checked:
     """A reading after a person has been over it.
 
-    `read` and `unsure` are the reader's. `rows` are the person's, and `looked_at` the places that they set or
+    `unsure` is the reader's. `rows` are the person's, and `looked_at` the places that they set or
     confirmed. `bonus` holds goals that they set themselves: never a default, or tiles that the app dealt.
     """
 
     subject: str
-    read: Sequence[str] = ()
-    unsure: Collection[Place] = ()
-    rows: Sequence[str] = ()
-    looked_at: Collection[Place] = ()
+    unsure: Collection[Place]
+    rows: Sequence[str]
+    looked_at: Collection[Place]
     bonus: Json | None = None
 
 

@@ -90,6 +90,16 @@ def test_each_seat_keeps_its_own_question(keeper, games, game):
         keeper.answer(game, question.id, 0)
 
 
+def test_a_question_outlasts_a_photo_sent_twice_and_another_seats_photo(keeper, games, game):
+    keeper.see(game, table(FIRST, DROP))
+    doubtful = photo_of("city", SECOND[1], doubts={(1, 1): {"F": 0.55, "R": 0.45}})
+    seen = [photo_of("city", FIRST[0]), doubtful, photo_of("shake", NEXT_DROP)]
+    first, again = (keeper.see(game, seen, key="tap") for _ in range(2))
+    assert keeper.see(game, table(SECOND[:1])).recorded
+    assert [question.seat for question in first.questions] == [1]
+    assert list(first.questions) == list(again.questions) == keeper.questions(game)
+
+
 def test_a_board_that_breaks_the_rules_names_the_rule_and_can_be_kept(keeper, games):
     game, turned = games.create(city_setup(["Ann"]), SetDrop(1, DROP)), Seen("city", board("R", "R"), 0)
     outcome = keeper.confirm(game, turned)
@@ -158,12 +168,12 @@ class Pupil:
 )
 def test_only_what_a_person_vouched_for_is_learned(purpose, looked_at, lesson):
     rows = board("H", "", "", "...P")
-    taught = learn(Pupil(), None, Checked("city", board("F"), {(0, 0), (5, 5)}, rows, looked_at), purpose)
+    taught = learn(Pupil(), None, Checked("city", {(0, 0), (5, 5)}, rows, looked_at), purpose)
     assert taught == (lesson and ({"rows": list(rows)}, *lesson))
 
 
 def test_a_lesson_is_turned_back_to_lie_as_its_photo():
-    checked = Checked("pier", (), (), ("B4 R1", ". R2", ". R3"), {(0, 0)})
+    checked = Checked("pier", (), ("B4 R1", ". R2", ". R3"), {(0, 0)})
     assert learn(Pupil(), None, checked, "correction", quarters=1) == (
         {"rows": ["R1 R2 R3", "B4 . ."]},
         "correction",
