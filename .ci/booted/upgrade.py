@@ -42,7 +42,7 @@ def upgrades_the_release() -> None:
     start_afresh()
     OPTIONS.write_text(f'OPTIONS="--port {OLD_PORT} --camera none --allow-host games.example"\n')
     run(RELEASE)
-    fetch("/new/city", b"name=Fox&name=Owl&how=screen&side=normal&bonus=deal", FORM, OLD_PORT)
+    fetch("/new/city", b"name=Fox&name=Owl&how=screen&side=landlocked&bonus=deal", FORM, OLD_PORT)
     before = games(OLD_PORT)
     assert [names for _, names, _ in before] == [["Fox", "Owl"]]
     run(INSTALLER, "--no-hotspot")
