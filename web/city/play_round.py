@@ -23,7 +23,7 @@ def show(view: View) -> str:
         return view.render("city/play_end.html", boards=_small_boards(view), margin=_margin(state))
     drop = state.drop and drawing.of_drop(state.drop, view.holder.turn)
     if drop:
-        drop.mark(view.doubted_places("shake"), "unsure")
+        drop.mark(view.doubted_places("shake", None, drawing.DROP_PLACES), "unsure")
     if view.seat is None and view.followed:
         return view.render("city/play_table.html", boards=_small_boards(view), drop=drop)
     seat = next(seat for seat in (view.seat, *state.boards_missing, *state.waiting, 0) if seat is not None)
@@ -51,9 +51,11 @@ def _small_boards(view: View) -> list[Board]:
 
 def _marked(view: View, seat: int, board: Board) -> Board:
     """With the seat's latest tiles outlined while the game is on, and the camera's guesses marked."""
-    latest, doubted = view.state.last_placement(seat), view.doubted_places("city", seat)
-    if latest and not view.state.over:
-        board.mark(set(latest.move.cells).difference(doubted), "last")
+    latest = view.state.last_placement(seat)
+    cells = set(latest.move.cells if latest else ())
+    doubted = view.doubted_places("city", seat, cells)
+    if not view.state.over:
+        board.mark(cells.difference(doubted), "last")
     return board.mark(doubted, "unsure")
 
 

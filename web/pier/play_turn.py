@@ -63,7 +63,7 @@ def show(view: View) -> str:
 def _explained(view: View, pier: Pier) -> dict[str, Any]:
     """The pier, on which a tap on a card says what the final inspection makes of it."""
     at, result = forms.place("why"), score(pier)
-    board = drawing.of_pier(pier, view.holder.turn).mark(view.doubted_places("pier"), "unsure")
+    board = drawing.of_pier(pier, view.holder.turn).mark(view.doubted_places("pier", None, pier.cards), "unsure")
     board.link(pier.cards, lambda place: view.url(why=None if place == at else forms.place_text(place)))
     if view.state.over:
         board.mark((place for place, card in result.final.cards.items() if card == cards.FACE_DOWN), "faded")

@@ -1,7 +1,7 @@
 """A tracked game, as one phone sees it."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -103,10 +103,10 @@ class View:
     def doubts(self) -> Sequence[Doubt]:
         return self.camera.doubts if self.camera.game == self.game.id else ()
 
-    def doubted_places(self, subject: str, seat: int | None = None) -> list[Place]:
-        """Where the camera has only guessed."""
+    def doubted_places(self, subject: str, seat: int | None, whole: Collection[Place]) -> list[Place]:
+        """Where the camera has only guessed. A doubt that names no place is about the `whole`."""
         own = (doubt for doubt in self.doubts if doubt.subject == subject and seat in (None, doubt.seat))
-        return [place for doubt in own for place in doubt.places]
+        return [place for doubt in own for place in doubt.places or whole]
 
     @cached_property
     def questions(self) -> list[Question]:
