@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from scoring import fields
-from scoring.city import moves, notation
-from scoring.city.board import BARE, UNSEEN, City
-from scoring.city.moves import CityMove, Offer
+from scoring.city import notation, shaker
+from scoring.city.board import BARE, CELLS, UNSEEN, City
+from scoring.city.moves import CityMove
 from scoring.city.pieces import EMPTY
 from scoring.city.settings import CitySettings
 from scoring.city.shaker import Drop
@@ -131,10 +131,18 @@ class _Replay:
             return False
         used = {power for step in self.steps if step.seat == seat for power in step.move.powers}
         powers = frozenset({"turn", "relocate"} - used if "powers" in self.setup.house_rules else ())
-        if "relocate" in powers and self.cities[seat].cells_of(EMPTY):
+        free = set(self.cities[seat].cells_of(EMPTY))
+        if "relocate" in powers and free:
             return False
-        return not moves.legal_moves(
-            self.cities[seat], Offer(self.drops[self.round], self._taken(seat, self.round), powers)
+        drop = self.drops[self.round]
+        shapes = (
+            shaker.pattern(drop, letter, turn)
+            for letter in shaker.colours(drop)
+            if letter != self._taken(seat, self.round)
+            for turn in range(4 if "turn" in powers else 1)
+        )
+        return not any(
+            all((top + row, left + column) in free for row, column in shape) for shape in shapes for top, left in CELLS
         )
 
     def _move_on(self) -> None:
