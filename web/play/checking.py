@@ -45,8 +45,8 @@ def photo(game_id: int) -> Response:
         page = view.pages.entry_pages.get(subject, "checking.correction")
         return forms.go(view.url(page, subject=subject, seat=view.seat or 0))
     read = [(one, reading) for one, reading in zip(received.sightings, received.readings, strict=True) if reading]
-    for index, slot in enumerate(_PHOTO_SLOTS):
-        sightings.keep(slot, read[index][0] if index < len(read) else Sighting())
+    for slot, (sighting, _) in zip(_PHOTO_SLOTS, read, strict=False):
+        sightings.keep(slot, sighting)
     seen = [Seen.of(reading, view.linked_seat if len(read) == 1 else None) for _, reading in read]
     outcome = services().worker.run(
         services().keeper.see, game_id, seen, received.photo, forms.key(), forms.phone_time()
@@ -57,7 +57,7 @@ def photo(game_id: int) -> Response:
 
 
 def _photographed(subject: str, rows: Sequence[str]) -> Iterator[Sighting]:
-    """The things in this phone's last photo that were read as these rows, whichever way round it was taken."""
+    """The things that this phone last photographed and that were read as these rows, whichever way round it was taken."""
     for slot in _PHOTO_SLOTS:
         sighting = sightings.recall(slot)
         for _ in range(4 if sighting.subject == subject else 0):
@@ -132,8 +132,9 @@ def answer(game_id: int, question_id: str) -> Response:
         raised: Sequence[Question] = ()
     else:
         seen = Seen(asked.subject, sighting.rows, view.linked_seat if asked.seat is None else asked.seat)
-        keeper.dismiss(game_id, question_id)
         raised = services().worker.run(keeper.confirm, game_id, seen, key=forms.key(), now=forms.phone_time()).questions
+        if question_id not in (question.id for question in raised):
+            keeper.dismiss(game_id, question_id)
     sightings.keep(slot, learning.learn_and_tell(slot, view.url(), sighting, "correction"))
     return forms.go(view.url(".question", question_id=raised[0].id)) if raised else _next_question(View(game_id))
 
