@@ -11,6 +11,7 @@ from scoring.pier.cards import (
     INSPECTORS,
     MOMO_COUNT,
     MOMOS,
+    NUMBERS,
     Card,
     PlacedCard,
     is_red_vendor,
@@ -22,7 +23,7 @@ from scoring.pier.position import north_west
 from vision import errors
 from vision.lattice import Place
 from vision.models import HIDDEN, NOTHING
-from vision.pier import models, spots
+from vision.pier import inspectors, models, spots
 from vision.pier.faces import KnownFaces, Recognition
 from vision.pier.spread import LEAST_CARDS, Spread, beside
 from vision.reading import EMPTY, LoosePiece, Reading, doubtful, surplus, within_counts
@@ -34,6 +35,7 @@ _CUT_OFF, _HAND = 0.6, 1.2  # hidden places, at the frame and beyond the rows, t
 _SPARE_CARD = 0.1  # what is left of a card's chance once the box's copies are used up, as the deck may be a stand-in
 _SPARE_CARD_IN_A_SET, _SET_ROUNDS = 0.003, 100
 _FACE_FLOOR, _INSPECTOR_FLOOR = 1e-4, 1e-3  # no network is surer than this, so that lessons can overrule it
+_FALSE_INSPECTOR = 0.02
 _FAR = 4  # places from every other card
 _SQUARE_ON = 0.42  # of a place: a lone card this near its place may be an island of the pier after all
 
@@ -41,6 +43,8 @@ _PIECES = (*CARDS, FACE_DOWN, EMPTY)
 _OPTIONS = (*map(PlacedCard, _PIECES), *(PlacedCard(card, True) for card in CARDS if is_red_vendor(card)))
 _TOKENS = [to_token(option) for option in _OPTIONS]
 _PIECE_OF = np.array([_PIECES.index(option.card) for option in _OPTIONS])
+_INSPECTED = np.array([option.inspector for option in _OPTIONS])
+_MAY_BE_INSPECTED = np.array([is_red_vendor(option.card) for option in _OPTIONS])
 _NO_CARD = _OPTIONS.index(PlacedCard(EMPTY))
 
 
@@ -52,34 +56,44 @@ def recognise(spread: Spread, known: KnownFaces) -> tuple[np.ndarray, Recognitio
     return face_up, known.recognise(spread.faces.patches[face_up], pawns[face_up])
 
 
+def _piece_odds(spread: Spread, known: KnownFaces, face_up: np.ndarray, recognition: Recognition) -> np.ndarray:
+    """How well each place fits each of _PIECES."""
+    # MOMO has a colour only in copies whose lessons say so.
+    momos, columns = [card for card in MOMOS if card in known.cards] or ["M"], []
+    for piece in _PIECES:
+        odds = spread.faces.chance("face", NOTHING if piece == EMPTY else models.face_of(piece))
+        if piece in CARDS:
+            odds[face_up] = (odds[face_up] + _FACE_FLOOR) * np.exp(recognition.cards[piece])
+        if piece == EMPTY:
+            odds *= spread.bare_odds
+        elif piece in MOMOS and piece not in momos:
+            odds *= 0
+        if (digit := number(piece)) is None:
+            columns.append(odds * spread.numbers.blank)
+        else:  # a red or a blue vendor's chance is shared among its numbers
+            columns.append(odds * spread.numbers.digits[:, digit] / (len(NUMBERS) if digit in NUMBERS else 1))
+    return np.column_stack(columns)
+
+
 def _chances(spread: Spread, known: KnownFaces) -> np.ndarray:
     """Each place's chance of each of _OPTIONS, from its own patches alone."""
-    faces, numbers = spread.faces, spread.numbers
     face_up, recognition = recognise(spread, known)
-    inspector = np.clip(faces.chance("inspector", models.INSPECTOR), _INSPECTOR_FLOOR, 1 - _INSPECTOR_FLOOR)
-    odds = inspector / (1 - inspector)
-    odds[face_up] *= np.exp(recognition.inspector)
-    # MOMO has a colour only in copies whose lessons say so.
-    momos = [card for card in MOMOS if card in known.cards] or ["M"]
-    columns = []
-    for card, inspected in _OPTIONS:
-        chance = faces.chance("face", NOTHING if card == EMPTY else models.face_of(card))
-        if card == EMPTY:
-            chance = chance * spread.bare_odds
-        if card in CARDS:
-            chance[face_up] = (chance[face_up] + _FACE_FLOOR) * np.exp(recognition.cards[card])
-        if (digit := number(card)) is None:
-            chance = chance * numbers.blank * (card not in MOMOS or card in momos)
-        else:
-            chance = chance * numbers.digits[:, digit] / (1 if digit == 0 else 8)
-        columns.append(chance * (odds if inspected else 1 + _INSPECTOR_FLOOR * odds) / (1 + odds))
-    table = np.column_stack(columns) + 1e-15
+    pieces, pawns = _piece_odds(spread, known, face_up, recognition), spots.of_inspectors(spread.faces)
+    seen = np.clip(spread.faces.chance("inspector", models.INSPECTOR), _INSPECTOR_FLOOR, 1 - _INSPECTOR_FLOOR)
+    odds = seen / (1 - seen)
+    for n, bare_faces in zip(face_up, recognition.bare_faces, strict=True):
+        if (card := _PIECES[pieces[n].argmax()]) in bare_faces and is_red_vendor(card):
+            odds[n] *= np.exp(inspectors.evidence(spread.faces.patches[n], bare_faces[card], pawns[n]))
+    inspected = odds / (1 + odds)
+    # What seems to be an inspector where none can stand is more likely part of the picture than a misread colour.
+    bare = np.where(_MAY_BE_INSPECTED, (1 - inspected)[:, None], 1 - (1 - _FALSE_INSPECTOR) * inspected[:, None])
+    table = pieces[:, _PIECE_OF] * np.where(_INSPECTED, inspected[:, None], bare) + 1e-15
     return np.asarray(table / table.sum(axis=1, keepdims=True))
 
 
 def _dealt_out(chances: np.ndarray, limits: np.ndarray) -> np.ndarray:
     """Chances for a photo of the whole box: each card gives way until no more of it are expected than exist."""
-    chances = chances * np.array([_INSPECTOR_FLOOR if option.inspector else 1 for option in _OPTIONS])
+    chances = chances * np.where(_INSPECTED, _INSPECTOR_FLOOR, 1)
     allowed = np.ones(len(_PIECES))
     for _ in range(_SET_ROUNDS):
         weighed = chances * allowed[_PIECE_OF]

@@ -9,7 +9,7 @@ import numpy as np
 from scoring.pier import cards
 from scoring.pier.cards import Card, PlacedCard
 from vision import matching, networks
-from vision.pier import inspectors, models, spots
+from vision.pier import models, spots
 
 # A face is matched block by block, and each block may move a little, which takes up a card's slip and tilt.
 _BLOCKS, _BLOCK, _PLAY = 4, 12, 4  # blocks along a side; a block's side, and its play, in pixels
@@ -46,10 +46,10 @@ def _under_pawn(at: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Recognition:
-    """Log-odds for each patch. 0 is no evidence."""
+    """What the known faces say of some patches."""
 
-    cards: dict[Card, np.ndarray]
-    inspector: np.ndarray
+    cards: dict[Card, np.ndarray]  # each patch's log-odds of being this card; 0 is no evidence
+    bare_faces: list[dict[Card, np.ndarray]]  # for each patch: the like sights with no inspector, turned as it lies
 
 
 class KnownFaces:
@@ -77,7 +77,7 @@ class KnownFaces:
     def recognise(self, patches: np.ndarray, pawns: np.ndarray) -> Recognition:
         """`pawns` is where each card seems to have an inspector, as in `spots`, or NaN."""
         if not len(self.cards) or not len(patches):
-            return Recognition({card: np.zeros(len(patches)) for card in cards.CARDS}, np.zeros(len(patches)))
+            return Recognition({card: np.zeros(len(patches)) for card in cards.CARDS}, [{}] * len(patches))
         pairs = zip(_blocks(_textures(patches), _PLAY), self._blocks, strict=True)
         blocks = np.stack([matching.mismatches(shown, known, _PLAIN) for shown, known in pairs], axis=2)
         # A block under an inspector is taken to match as the rest of that card does.
@@ -86,8 +86,8 @@ class KnownFaces:
         mismatches, turns = by_turn.min(axis=1), by_turn.argmin(axis=1)
         usual = float(np.median(mismatches.min(axis=1)))
         unknown = min(usual * _UNKNOWN_TIMES + _UNKNOWN_PLUS, _WORST_MATCH)
-        inspector = [self._inspector(*one, unknown) for one in zip(patches, mismatches, turns, strict=True)]
-        return Recognition(self._evidence(mismatches, unknown), np.array(inspector))
+        bare_faces = [self._bare_faces(row, turn, unknown) for row, turn in zip(mismatches, turns, strict=True)]
+        return Recognition(self._evidence(mismatches, unknown), bare_faces)
 
     def _evidence(self, mismatches: np.ndarray, unknown: float) -> dict[Card, np.ndarray]:
         """`unknown` is the mismatch at which a card is as likely to be one never taught."""
@@ -120,11 +120,7 @@ class KnownFaces:
             evidence[card] = np.max([own, *(cousin - _OTHER_COLOUR for cousin in cousins)], axis=0)
         return evidence
 
-    def _inspector(self, patch: np.ndarray, mismatches: np.ndarray, turns: np.ndarray, unknown: float) -> float:
-        """The evidence from the bare face that the card is most like."""
-        card = self.cards[mismatches.argmin()]
-        bare = np.flatnonzero((self.cards == card) & ~self._inspected)
-        if not cards.is_red_vendor(card) or not len(bare) or mismatches[bare].min() > unknown:
-            return 0
-        best = bare[mismatches[bare].argmin()]
-        return inspectors.evidence(patch, np.rot90(self._patches[best], turns[best]))
+    def _bare_faces(self, mismatches: np.ndarray, turns: np.ndarray, unknown: float) -> dict[Card, np.ndarray]:
+        """The best sight of each card comes last, and so stays."""
+        usable = [n for n in np.argsort(-mismatches) if mismatches[n] < unknown and not self._inspected[n]]
+        return {self.cards[n]: np.rot90(self._patches[n], turns[n]) for n in usable}

@@ -3,23 +3,27 @@
 import cv2
 import numpy as np
 
-# An inspector shows as a part of the card that differs by this many times the card's usual difference.
-_RATIO, _SHARPNESS, _MOST_EVIDENCE = 3.0, 7.0, 5.0
-_PAWN_PIXELS = 8
+from vision.pier.models import PIER
+
+# Fitted on drawn editions: an inspector is as likely as not where a card differs by this many times its usual difference.
+_EVEN_RATIO, _SHARPNESS, _MOST_EVIDENCE = 2.3, 5.4, 6.0
+_PAWN_PIXELS, _REACH = 9, 6  # the width of an inspector's body, and how far from where it seems to be it may stand
 _NOISE_FLOOR = 4.0  # of 255
-_CARD, _MIDDLE = np.s_[6:-6, 6:-6], np.s_[9:-9, 9:-9]  # of a patch: without its neighbours, and without its own edge
+_EDGE = 10  # pixels of a patch that may show the table, a neighbour or the card's own edge
+_MIDDLE = np.s_[_EDGE:-_EDGE, _EDGE:-_EDGE]
 _ALIGNING_ENDS = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 15, 1e-3)
 
 
 def _aligned(face: np.ndarray, shown: np.ndarray) -> np.ndarray:
-    """The face, moved and tilted to lie over the shown card. Raises cv2.error if they are too unlike."""
-    card = np.zeros(shown.shape[:2], np.uint8)
-    card[_CARD] = 1
-    shown_grey, face_grey = (cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY) for picture in (shown, face))
-    start = np.eye(2, 3, dtype=np.float32)
-    _, warp = cv2.findTransformECC(shown_grey, face_grey, start, cv2.MOTION_AFFINE, _ALIGNING_ENDS, card, 3)
+    """The face, moved and tilted to lie over the middle of the shown card. Raises cv2.error if they are too unlike."""
+    shown_grey, face_grey = cv2.cvtColor(shown[_MIDDLE], cv2.COLOR_BGR2GRAY), cv2.cvtColor(face, cv2.COLOR_BGR2GRAY)
+    fits = cv2.matchTemplate(face_grey[4:-4, 4:-4], shown_grey, cv2.TM_CCOEFF_NORMED)
+    x, y = cv2.minMaxLoc(fits)[3]
+    start = np.array([(1, 0, x + 4), (0, 1, y + 4)], np.float32)
+    everywhere = np.ones(face_grey.shape, np.uint8)
+    _, warp = cv2.findTransformECC(shown_grey, face_grey, start, cv2.MOTION_AFFINE, _ALIGNING_ENDS, everywhere, 3)
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    return cv2.warpAffine(face, warp, shown.shape[1::-1], flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    return cv2.warpAffine(face, warp, shown_grey.shape[::-1], flags=flags, borderMode=cv2.BORDER_REPLICATE)
 
 
 def _unexplained(shown: np.ndarray, face: np.ndarray, softer: np.ndarray) -> np.ndarray:
@@ -35,14 +39,20 @@ def _unexplained(shown: np.ndarray, face: np.ndarray, softer: np.ndarray) -> np.
     return np.asarray(error.reshape(shown.shape))
 
 
-def evidence(patch: np.ndarray, bare_face: np.ndarray) -> float:
-    """The log-odds that something stands on the card. Both patches lie the same way round."""
+def evidence(patch: np.ndarray, bare_face: np.ndarray, at: complex) -> float:
+    """The log-odds that something stands on a card near `at`, which is as in `spots`.
+
+    Both patches lie the same way round.
+    """
     shown, face = (cv2.GaussianBlur(picture.astype(np.float32), (0, 0), 1) for picture in (patch, bare_face))
     try:
         face = _aligned(face, shown)
     except cv2.error:
         return 0
-    channels = (cv2.split(picture[_MIDDLE]) for picture in (shown, face, cv2.GaussianBlur(face, (0, 0), 1.5)))
+    channels = (cv2.split(picture) for picture in (shown[_MIDDLE], face, cv2.GaussianBlur(face, (0, 0), 1.5)))
     changed = np.linalg.norm([_unexplained(*channel) for channel in zip(*channels, strict=True)], axis=0)
-    ratio = cv2.blur(changed, (_PAWN_PIXELS,) * 2).max() / (np.median(changed) + _NOISE_FLOOR)
-    return float(np.clip(_SHARPNESS * np.log(ratio / _RATIO + 1e-9), -_MOST_EVIDENCE, _MOST_EVIDENCE))
+    rows, columns = np.indices(changed.shape) - (len(changed) - 1) / 2
+    away = np.abs(columns + 1j * rows - at * PIER.pixels / PIER.span)
+    near = away <= max(_REACH, away.min())
+    ratio = cv2.blur(changed, (_PAWN_PIXELS,) * 2)[near].max() / (np.median(changed) + _NOISE_FLOOR)
+    return float(np.clip(_SHARPNESS * np.log(ratio / _EVEN_RATIO + 1e-9), -_MOST_EVIDENCE, _MOST_EVIDENCE))
