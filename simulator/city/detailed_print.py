@@ -17,6 +17,15 @@ _PICTURES = ["tint", "tint", "tint", "natural", "natural", "natural", "roof"]
 _TRIMS = ["frame", "frame", "frame", "frame", "band", "awning", "corner", "corners"]
 
 
+def _pond(rng: Random) -> np.ndarray:
+    """A park may be mostly water, in the very colour of a shop."""
+    water = paint.mix(paint.pick(rng, "blue"), paint.pick(rng, "sky"), rng.random())
+    shore = np.zeros((64, 64), np.uint8)
+    cv2.ellipse(shore, ((32, 32), (60, rng.uniform(34, 60)), rng.uniform(0, 180)), (255,), -1, cv2.LINE_AA)
+    pond = np.dstack([illustration.textured(rng, 64, 64, water, rng.uniform(0.03, 0.2)), shore])
+    return illustration.outlined(pond, paint.pick(rng, rng.choice(["grey", "sand", "green"])), rng.randint(1, 6))
+
+
 class DetailedPrint(SimplePrint):
     """A building's colour is always shown by something, if only a roof or a thin frame."""
 
@@ -60,6 +69,8 @@ class DetailedPrint(SimplePrint):
         # Whatever is drawn, the colour decides, so a building is often drawn as some other thing.
         others = ["P", "plant", "thing"] if letter == "P" else ["H", "S", "F", "thing"]
         sprite = self._art.picture(rng, letter if rng.random() < 0.6 else rng.choice(others))
+        if letter == "P" and rng.random() < 0.25:
+            sprite = _pond(rng)
         if self._picture == "tint":
             shade = paint.mix(colour, rng.choice([paint.WHITE, paint.BLACK]), rng.uniform(0, 0.2))
             return illustration.tinted(sprite, shade, self._contrast, self._tint_share)

@@ -69,7 +69,7 @@ def _records(rng: Random, sample: Sample, picture: np.ndarray) -> dict[str, Reco
     layout, lattice = sample.layout, records.true_lattice(sample)
     near = {(r + a, c + b) for r, c in layout.looks for a, b in ((0, 1), (1, 0), (0, -1), (-1, 0))}
     gaps = sorted(near - set(layout.looks))
-    places = [*layout.looks, *rng.sample(gaps, min(len(gaps), 4))]
+    places = [*layout.looks, *rng.sample(gaps, min(len(gaps), rng.choice([3, 3, 6, 16])))]
 
     def on_grid(spot: np.ndarray, height: float = layout.height) -> np.ndarray:
         return lattice.grid(sample.photo.pixels(spot, height))
@@ -115,6 +115,6 @@ def photos(subject: str, seed: int, art: Art) -> Iterator[dict[str, Record]]:
     edition = PierEdition(seed, art, detailed=rng.random() < records.DETAILED_SHARE)
     for _ in range(2):
         layout = edition.pier(rng, _tokens(rng, seed))
-        side = 32 * round(min(704, max(layout.shape) * rng.uniform(80, 135)) / 32)
+        side = 32 * round(min(768, max(layout.shape) * rng.uniform(90, 150)) / 32)
         sample, picture = records.shoot(rng, layout, edition, side, rng.uniform(0.92, 1.2))
         yield {"finder": records.finder_record(sample)} | _records(rng, sample, picture)

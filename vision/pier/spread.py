@@ -26,6 +26,10 @@ _CLEAR_PIER, _LEAST_PIER = 5.5, 2.4  # heat at which the search stops, and under
 _LOOSE_HEAT, _LOOSE_SIZE = 0.3, 0.3  # a piece off the lattice needs this heat, and a log size within this of a card's
 _TABLE_COLOUR = 16  # of 255: nearer than this to bare table, a seeming hand is only the table's grain
 _SURELY_TABLE = 0.7
+_MOST_OF_THE_GROUND, _SKIN_LIKE = (
+    60,
+    6,
+)  # a percentile of the places round a pier; and how many times its chance of a hand
 _OVERLOOKED_ODDS = 6.0
 _MOST_PLACES, _CARDS_COMPARED, _BARE_COMPARED = 120, 4, 4
 _WHOLLY, _MOSTLY = 0.8, 0.45  # how much of a place's width must be in the frame
@@ -103,8 +107,11 @@ def _overlooked(picture: np.ndarray, found: Found, known: Collection[Place]) -> 
     glance = networks.see(models.PIER, models.PIER.patches(picture, found.lattice, grid), views=1)
     bare, colours = glance.chance("face", NOTHING), glance.patches[:, ::4, ::4].mean(axis=(1, 2))
     like_table = (np.abs(colours[:, None] - colours[bare > _SURELY_TABLE]).max(axis=2) < _TABLE_COLOUR).any(axis=1)
-    like_hand = glance.chance("face", HIDDEN) > 1 - BARE
-    bare += glance.chance("face", HIDDEN) * like_table
+    hidden = glance.chance("face", HIDDEN)
+    # No hand covers much of the ground all round a pier. Where one seems to, the table has the colour of skin.
+    like_table |= hidden < _SKIN_LIKE * np.percentile(hidden[: len(near)], _MOST_OF_THE_GROUND)
+    like_hand = hidden > 1 - BARE
+    bare += hidden * like_table
     doubtful = [n for n, place in enumerate(near) if bare[n] < (BARE if place in next_to else 0.5)]
     table = [n for n, place in enumerate(near) if bare[n] >= BARE and place in next_to and not like_hand[n]]
     return {near[n]: Lead(grid[n], _OVERLOOKED_ODDS) for n in doubtful + table[:: len(table) // _BARE_COMPARED + 1]}
