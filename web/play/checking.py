@@ -77,7 +77,7 @@ def _asked_about(question: Question) -> tuple[str, Sighting]:
         sighting = in_photo if in_photo.photo == question.photo else sighting
     for _ in range(question.quarters):
         sighting = sighting.turned()
-    tokens = dict(tokens_of(question.subject, question.rows))
+    tokens = tokens_of(question.subject, question.rows) if question.rows else {}
     sightings.keep(slot, replace(sighting, tokens=tokens, unsure=set(question.unsure)))
     return slot, sightings.recall(slot)
 
@@ -150,7 +150,7 @@ def _draft(view: View) -> tuple[str, Sighting, Sequence[str]]:
     """The slot of this phone's correction of one thing, the correction so far, and the rows on record."""
     subject, seat = forms.choice("subject", view.game.part.subjects), view.linked_seat or 0
     slot, recorded = f"correction-{view.game.id}-{subject}-{seat}", view.state.rows(subject, seat)
-    draft, tokens = sightings.recall(slot), dict(tokens_of(subject, recorded))
+    draft, tokens = sightings.recall(slot), tokens_of(subject, recorded) if recorded else {}
     if draft and draft.pages.rows(draft.read) == draft.pages.rows(tokens):
         return slot, draft, recorded
     fresh = Sighting(subject, tokens, read=tokens) if recorded else Sighting.blank(subject)
