@@ -31,7 +31,7 @@ from vision.reader import Reader
 LESSONS = 2  # of each subject
 LESSON_PIXELS = (1200, 960)
 CAMERA_MODULE_3 = (2304, 1296)
-IDLE_FRAMES = 1500
+IDLE_FRAMES, IDLE_SPELLS = 900, 6
 
 
 @dataclass
@@ -104,7 +104,7 @@ def _peak_megabytes() -> int:
 
 
 def idle() -> None:
-    """A table that nobody touches, bare and with each game; the light changes ten times, which has it read again."""
+    """A table that nobody touches, bare and with each game; the light changes now and then, which has it read again."""
     for game in [None, *NAMES]:
         simulation = parts_in("simulator")[game or NAMES[0]]
         players = simulation.players(simulation.edition(FIRST_HELD_OUT_SEED), 1, 3)
@@ -116,12 +116,12 @@ def idle() -> None:
         with tempfile.TemporaryDirectory() as folder:
             watcher = _watcher(Path(folder))
             for count in range(IDLE_FRAMES):
-                spell, within = divmod(count, IDLE_FRAMES // 10)
+                spell, within = divmod(count, IDLE_FRAMES // IDLE_SPELLS)
                 start = time.process_time()
                 watcher.see(lights[spell % 2][count % 2], count / FRAMES_PER_SECOND)
                 if within > 3 * FRAMES_PER_SECOND:
                     costs.append(time.process_time() - start)
-                if within == IDLE_FRAMES // 10 - 1:
+                if within == IDLE_FRAMES // IDLE_SPELLS - 1:
                     memory.append(_peak_megabytes())
         share = statistics.mean(costs) * FRAMES_PER_SECOND
         print(f"{game or 'bare table'} (game {watcher.status.game}): {share:.2%} of one core; peak MB {memory}")

@@ -25,7 +25,7 @@ _MISFITS = 3  # places that no turn explains, from which a picture is set aside
 _TIDYING = 3  # cards gone at once: more than a turn taken back and a MOMO found
 _RECORD_READINGS = 3  # what a card on record counts for
 _PERSONS_WORD = 150.0  # evidence that no number of readings outweighs
-_SURE_DRAW = 0.5
+_SURE_DRAW = 0.7
 _EVERY_CARD = cards.LEVELS[-1]  # the level whose deck is assumed while the real one is unknown
 
 
@@ -76,7 +76,7 @@ class PierTracker:
         self._closed = self._unproved = False
         self._latest: Reading | None = None
         self._strange = False  # whether no turn explained the last picture
-        self._lying_aside: list[LoosePiece] = []  # the cards by the pier when the last turn was made
+        self._lying_aside: list[LoosePiece] = []  # what was by the pier as a turn was made, such as a found MOMO
         self._start_from(state)
 
     def _start_from(self, state: PierState) -> None:
@@ -170,15 +170,20 @@ class PierTracker:
 
     def _took(self, reading: Reading, moved: bool) -> None:
         """Notes the reading, and the drawn card: one that has been laid face up by the pier since the last turn."""
+        first, apart = self._latest is None, self._cards_apart(reading)
         self._latest, self._unproved, self._strange, self._closed = reading, True, False, False
-        apart = self._cards_apart(reading)
         if moved:
-            self._drawn, self._lying_aside = None, apart
+            self._drawn = None
         half_a_card = reading.lattice.pitch(np.zeros((1, 2))) / 2
         for card in apart:
+            alike = (old for old in self._lying_aside if old.token == card.token)
+            if any(np.hypot(*np.subtract(card.centre, old.centre)) < half_a_card for old in alike):
+                continue
             face = notation.from_token(card.token).card
-            new = all(np.hypot(*np.subtract(card.centre, old.centre)) > half_a_card for old in self._lying_aside)
-            if new and face in CARDS and card.chances[card.token] > _SURE_DRAW and not self._is_a_found_momo(face):
+            # The score board can pass for a card, but not for one with a number.
+            if moved or (first and face not in cards.VENDORS):
+                self._lying_aside.append(card)
+            elif card.chances[card.token] > _SURE_DRAW and self._could_be_drawn(face):
                 self._drawn = face
 
     def _cards_apart(self, reading: Reading) -> list[LoosePiece]:
@@ -191,11 +196,16 @@ class PierTracker:
                 apart.append(LoosePiece(token, reading.chances[place], (x, y)))
         return apart
 
-    def _is_a_found_momo(self, face: Card) -> bool:
-        """Whether a MOMO by the pier must be one that was found, as the deck has no more."""
-        pier = self._state.pier
-        known = pier.momo_removed + sum(map(cards.is_momo, pier.cards.values())) if pier else 0
-        return cards.is_momo(face) and known >= cards.MOMO_COUNT
+    def _could_be_drawn(self, face: Card) -> bool:
+        """A MOMO by the pier may also be one that was found, so those are counted."""
+        deck, pier = self._deck(), self._state.pier
+        if not cards.is_momo(face):
+            return face in deck
+        return (
+            pier is not None
+            and "M" in deck
+            and pier.momo_removed + sum(map(cards.is_momo, pier.cards.values())) < cards.MOMO_COUNT
+        )
 
     def close(self) -> None:
         self._closed = True

@@ -84,6 +84,13 @@ def test_a_card_face_up_by_the_deck_is_the_drawn_card_until_it_is_played(table):
     assert (table.state.card, table.state.turn) == (None, 2)
 
 
+def test_a_score_board_that_passes_for_momo_is_never_the_drawn_card(home):
+    table, board = Table(home, pier_setup(2)), (LoosePiece("M", {"M": 0.99}, (-500.0, 50.0)),)
+    for rows, nearby in ((RING, board), (PUSHED, ()), (PUSHED, board)):
+        table.pier(rows, nearby=nearby)
+        assert table.state.card is None
+
+
 def test_a_correction_outranks_a_card_that_is_always_misread(table):
     table.pier(PUSHED, {(0, 0): ("B1", 0.999)})
     table.games.act(table.id, SetPier(PUSHED))
