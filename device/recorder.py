@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from device.following import Follower
 from scoring.errors import BadInput, IllegalMove
@@ -10,7 +11,7 @@ from table.album import Album, Snapshot
 from table.errors import NoSuchGame, Stale
 from table.keeper import Keeper
 from table.log import Game
-from table.model import Action
+from table.model import Action, State
 from table.seen import Question, yes
 from table.tracking import Act, Doubt
 
@@ -18,16 +19,23 @@ _log = logging.getLogger(__name__)
 
 
 class Recorder:
-    """`doubts` are the open ones, and `asked` counts the questions that were put to the players."""
+    """`doubts` are the open ones, and `asked` counts the questions that were put to the players.
 
-    def __init__(self, keeper: Keeper, album: Album, game: Game, follower: Follower) -> None:
+    It takes over the unanswered questions of an `earlier` recorder of the same game.
+    """
+
+    def __init__(
+        self, keeper: Keeper, album: Album, game: Game, follower: Follower, earlier: "Recorder | None" = None
+    ) -> None:
         self._keeper, self._games, self._album = keeper, keeper.games, album
         self.game, self.follower, self._tracker = game, follower, follower.tracker
         self.doubts: Sequence[Doubt] = ()
         self.asked = 0
         self._written: list[tuple[Act, int]] = []  # the script so far, with the index of each act's first event
         self._questions: dict[tuple[str, int | None], Question] = {}
-        self._marked_before = game.doubtful  # for a doubt that we know nothing of, so only a person can clear it
+        # Doubts whose evidence was lost when the tracker restarted. Only a person can settle them.
+        self._old_doubts = [doubt for doubt in earlier.doubts if _is_due(doubt)] if earlier else []
+        self._marked_before: bool = earlier._marked_before if earlier else game.doubtful
 
     @property
     def guesses(self) -> int:
@@ -52,6 +60,8 @@ class Recorder:
     def _restart(self, answered: Sequence[Doubt]) -> None:
         self._tracker.restart(self.game.state, answered)
         self._written, self._marked_before = [], self._marked_before and not answered
+        self._old_doubts = [doubt for doubt in self.doubts if _is_due(doubt) and doubt not in answered]
+        self.doubts = self._old_doubts
 
     def record(self) -> bool:
         """Makes the record the likeliest history, and marks and asks about its doubts. Returns whether it changed."""
@@ -66,7 +76,8 @@ class Recorder:
                 self._restart([])
                 self._marked_before = True
             return self.game.state != before.state
-        self.doubts = self._tracker.doubts(self.game.state)
+        old = [_brought_up_to_date(doubt, self.game.state) for doubt in self._old_doubts]
+        self.doubts = list({_about(doubt): doubt for doubt in [*self._tracker.doubts(self.game.state), *old]}.values())
         doubtful = self._marked_before or any(doubt.matters for doubt in self.doubts)
         if doubtful != self.game.doubtful:
             marked = self._games.mark(before.id, doubtful)
@@ -95,7 +106,7 @@ class Recorder:
 
     def _ask(self) -> None:
         """A doubt is put to the players only if it would change a score, and the next move has not settled it."""
-        due = {_about(doubt): doubt for doubt in self.doubts if doubt.matters and doubt.lasted}
+        due = {_about(doubt): doubt for doubt in self.doubts if _is_due(doubt)}
         for key in self._questions.keys() - due.keys():
             self._keeper.dismiss(self.game.id, self._questions.pop(key).id)
         for key, doubt in due.items():
@@ -118,6 +129,17 @@ class Recorder:
         """Takes back the last act, as a player would."""
         with suppress(IllegalMove, NoSuchGame):
             self.heed(self._games.undo(self.game.id))
+
+
+def _is_due(doubt: Doubt) -> bool:
+    return doubt.matters and doubt.lasted
+
+
+def _brought_up_to_date(doubt: Doubt, state: State) -> Doubt:
+    """Its marks are kept only while the rows keep their size, as they count from the first row and column."""
+    rows = state.rows(doubt.subject, doubt.seat)
+    same_size = [len(row.split()) for row in rows] == [len(row.split()) for row in doubt.rows]
+    return replace(doubt, rows=rows, places=doubt.places if same_size else ())
 
 
 def _about(doubt: Doubt) -> tuple[str, int | None]:

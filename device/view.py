@@ -14,7 +14,7 @@ from scoring.errors import Phrase
 from table.tracking import Proof
 from table.worker import Worker
 from vision import areas
-from vision.errors import BadPhoto, NotFound, Unreadable
+from vision.errors import BadPhoto, CutOff, NotFound, Unreadable
 from vision.lattice import Lattice
 from vision.reader import Reader
 from vision.reading import Reading
@@ -42,7 +42,10 @@ class Sighting:
 
 
 class View:
-    """`trouble` says why the last reading failed, if for a cause such as too little light."""
+    """`trouble` says why the last reading failed, if for a cause such as too little light.
+
+    The last search found the table `bare`, or something on it `hidden`, or neither.
+    """
 
     def __init__(self, reader: Reader, worker: Worker, on_reading: Callable[[], None]) -> None:
         self.reader, self._worker, self._on_reading = reader, worker, on_reading
@@ -52,6 +55,7 @@ class View:
         self.now = 0.0
         self.read_at = -math.inf
         self.trouble: Phrase | None = None
+        self.bare = self.hidden = False
 
     def see(self, frame: np.ndarray, now: float) -> None:
         """Takes the next frame."""
@@ -80,13 +84,16 @@ class View:
         """Everything on the table. Where the plan's areas hold a subject, they decide which count, and their order."""
         picture, north = self._balanced(areas.crop(self.frame, WHOLE)), self.plan.north if self.plan else None
         table = self._run(partial(self.reader.read_table, picture, north))
-        readings = [thing.reading for thing in table.things if thing.reading] if table else []
+        things = table.things if table else []
+        readings = [thing.reading for thing in things if thing.reading]
+        self.hidden = any(thing.problem and not isinstance(thing.problem, CutOff) for thing in things)
         found = [Sighting(reading, picture, reading.lattice) for reading in readings]
         for subject, planned in self.plan.areas.items() if self.plan else ():
             if inside := self._one_in_each(subject, planned, found):
                 found = [each for each in found if each.reading.subject != subject] + inside
-        if found:
-            self.trouble = None
+        unreadable = [thing.error for thing in things if thing.problem and not isinstance(thing.problem, NotFound)]
+        self.trouble = None if found else next(iter(unreadable), self.trouble)
+        self.bare = not (found or things or self.trouble)
         return found
 
     def _one_in_each(self, subject: str, planned: Sequence[Area], found: Sequence[Sighting]) -> list[Sighting]:

@@ -57,7 +57,7 @@ class Watcher:
     """Call `see` and `close` from one thread. `status`, `read_again`, `undo` and `report` are safe from any.
 
     `given` is set-up JSON that outranks the picture. The `demo` has games of its own, and ignores the owner's plan.
-    A watcher of a recording has no `profile` plan either: it is not `live`.
+    So does a watcher of a recording, which is not `live`.
     """
 
     def __init__(
@@ -88,8 +88,10 @@ class Watcher:
         self._report, self._changes = Report(), Changes()
         self._polled_at = self._recorded_at = -math.inf
         self._unsearched_since: float | None = None
-        self._watch_after_end = WATCH_AFTER_END_SECONDS
+        self._guessed = False  # whether the game was joined at an estimated round
         self._on_the_table = False  # whether the game has been seen since the table was last bare
+        self._cleared = False  # whether the table has been bare since the game was last seen
+        self._waited_for_a_hand = False
 
     @property
     def stillness(self) -> Stillness:
@@ -119,8 +121,8 @@ class Watcher:
         while not self._requests.empty():
             self._requests.get()()
         news = now - self._polled_at >= _POLL_SECONDS and self._poll()
-        if self.recorder and not self._ended(self._watch_after_end):
-            news |= self.recorder.follower.look(view)
+        if self.recorder and not self._no_longer_watched() and self.recorder.follower.look(view):
+            news, self._on_the_table, self._cleared = True, True, False
         recorded = news and self._record()
         if self._search_is_due() and self._search():
             recorded |= self._record()
@@ -149,6 +151,9 @@ class Watcher:
         if not self.recorder or not self.recorder.game.state.finished:
             return False
         return self.recorder.game.state.cut_short or self._view.now - self._recorded_at > seconds_ago
+
+    def _no_longer_watched(self) -> bool:
+        return self._ended(WATCH_AFTER_GUESSED_END_SECONDS if self._guessed else WATCH_AFTER_END_SECONDS)
 
     def _record(self) -> bool:
         self._poll()
@@ -180,23 +185,23 @@ class Watcher:
     def _start_afresh(self) -> None:
         self._changes = Changes()
         if self.recorder:
-            self._follow(self.recorder.game)
+            self._follow(self.recorder.game, self._guessed, self.recorder)
 
-    def _follow(self, game: Game | None, guessed: bool = False) -> None:
+    def _follow(self, game: Game | None, guessed: bool = False, earlier: Recorder | None = None) -> None:
         if self.recorder:
             self.recorder.withdraw_questions()
-        self.recorder, self._on_the_table, self._recorded_at = None, False, -math.inf
-        self._watch_after_end = WATCH_AFTER_GUESSED_END_SECONDS if guessed else WATCH_AFTER_END_SECONDS
+        self.recorder, self._guessed, self._recorded_at = None, guessed, -math.inf
+        self._on_the_table = self._cleared = False
         self._view.reader = self._reader.for_one_game()
         if game:
             follower = parts_in("device")[game.setup.game].follower(game.state, guessed)
-            self.recorder = Recorder(self._keeper, self._album, game, follower)
+            self.recorder = Recorder(self._keeper, self._album, game, follower, earlier)
 
     def _search_is_due(self) -> bool:
         """The whole table is searched after it has changed, unless a game is going well on it."""
         view, recorder = self._view, self.recorder
         in_hand = recorder and not recorder.follower.lost and recorder.game.state.has_moves
-        if in_hand and not self._ended(self._watch_after_end):
+        if in_hand and not self._no_longer_watched():
             self._unsearched_since = None
             return False
         if self._changes.settled(view.stillness, view.now) and self._unsearched_since is None:
@@ -204,7 +209,7 @@ class Watcher:
         if self._unsearched_since is None:
             return False
         waited = view.now - self._unsearched_since
-        if self._on_the_table and waited < _HAND_SECONDS:
+        if (self._on_the_table or self._waited_for_a_hand) and waited < _HAND_SECONDS:
             return False
         return view.stillness.is_still(WHOLE, view.now) or waited > _RESTLESS_SECONDS
 
@@ -215,22 +220,36 @@ class Watcher:
         things, recorder = self._view.search(), self.recorder
         found = ((name, part.laid_out(things, self._given)) for name, part in parts_in("device").items())
         name, laid_out = next(((name, laid_out) for name, laid_out in found if laid_out), ("", None))
-        if recorder and not (laid_out and _was_being_laid_out(recorder.game, name, laid_out)):
+        if recorder and self._view.bare and self._on_the_table:
+            self._on_the_table, self._cleared = False, True
+            recorder.follower.tracker.close()
+            return not self._no_longer_watched()
+        if recorder and not (laid_out and self._replaces(recorder.game, name, laid_out)):
             if recorder.follower.find(self._view, things):
-                self._on_the_table = True
-                return not self._ended(self._watch_after_end)
+                self._on_the_table, self._cleared = True, False
+                return not self._no_longer_watched()
             # Until the table has been bare, what is left of a game being tidied away is not another one.
-            if self._on_the_table and not things and not self._view.trouble:
-                self._on_the_table = False
-                recorder.follower.tracker.close()
-                return True
             if self._on_the_table and not (laid_out and laid_out.fresh):
                 return False
-        return laid_out is not None and self._start(name, laid_out, things)
+        return laid_out is not None and self._may_start(name, things) and self._start(name, laid_out, things)
+
+    def _replaces(self, game: Game, name: str, laid_out: LaidOut) -> bool:
+        """Whether the table was cleared and laid again, or the camera started the game before every seat was ready."""
+        if game.state.has_moves:
+            return self._cleared and laid_out.fresh
+        seats, seated = len(laid_out.setup["names"]), len(game.setup.names)
+        untouched = game.setup.automatic and all(event.camera for event in game.events)
+        fewer = seats < seated and laid_out.fresh and not self._view.hidden
+        return untouched and name == game.setup.game and (seats > seated or fewer)
+
+    def _may_start(self, name: str, things: Sequence[Sighting]) -> bool:
+        if self._view.hidden and not self._waited_for_a_hand:  # it may be hiding another seat, so look once more
+            self._waited_for_a_hand, self._unsearched_since = True, self._view.now
+            return False
+        self._waited_for_a_hand = False
+        return not self._owners_camera or (starts_games(self._profile) and not self._kept_on_a_phone(name, things))
 
     def _start(self, name: str, laid_out: LaidOut, things: Sequence[Sighting]) -> bool:
-        if (self._owners_camera and not starts_games(self._profile)) or self._kept_on_a_phone(name, things):
-            return False
         settings = self._profile.settings(questions.GAMES[name].settings_type)
         setup = part_for(name).parse_setup(
             {**laid_out.setup, "watched": True, "automatic": True, "demo": self._demo}, settings
@@ -255,10 +274,3 @@ class Watcher:
                 follower = parts_in("device")[name].follower(self._games.get(newest.id).state, False)
                 return tonight and follower.find(self._view, things)
         return False
-
-
-def _was_being_laid_out(game: Game, name: str, laid_out: LaidOut) -> bool:
-    """Whether the camera started this game before every seat was ready, and nobody has touched it since."""
-    seats, seated = len(laid_out.setup["names"]), len(game.setup.names)
-    untouched = game.setup.automatic and not game.state.has_moves and all(event.camera for event in game.events)
-    return untouched and name == game.setup.game and (seats > seated or (seats < seated and laid_out.fresh))

@@ -1,4 +1,4 @@
-"""The demo: a camera over a table at which simulated players play the games in turn, and never wait for anybody."""
+"""The demo: a camera over a table at which simulated players play, and never wait for anybody."""
 
 import itertools
 import queue
@@ -14,7 +14,7 @@ from simulator.table import SimulatedTable
 # Seeds that are kept out of training.
 EDITION, ROOM = 1_000_906, 6
 _VARIANT = 2  # three seats, or level 2
-_BARE_SECONDS, _ADMIRED_SECONDS = 1.5, 90  # the table before a game is laid out, and a finished game
+_BARE_SECONDS = 2  # long enough for the watcher to see that the table was cleared
 
 
 class Demo:
@@ -23,21 +23,21 @@ class Demo:
     def __init__(self, seed: int = 1) -> None:
         self._rng = Random(seed)
         self._wanted: queue.SimpleQueue[str] = queue.SimpleQueue()
-        self._frames = self._evening(NAMES[0])
+        self._frames = self._game(NAMES[0])
 
     def start(self, game: str) -> None:
         """Clears the table, and lays out this game. Safe from any thread."""
         self._wanted.put(game)
 
-    def _evening(self, first: str) -> Iterator[np.ndarray]:
-        for name in itertools.islice(itertools.cycle(NAMES), NAMES.index(first), None):
-            game = parts_in("simulator")[name]
-            players = game.players(game.edition(EDITION, detailed=True), self._rng.getrandbits(32), _VARIANT, True)
-            table = SimulatedTable(players, ROOM)
-            yield from [frame := table.still()] * round(_BARE_SECONDS * FRAMES_PER_SECOND)
-            for frame in table.frames():
-                yield frame
-            yield from [frame] * (_ADMIRED_SECONDS * FRAMES_PER_SECOND)
+    def _game(self, name: str) -> Iterator[np.ndarray]:
+        """The bare table, the whole game, and then its last picture for good."""
+        game = parts_in("simulator")[name]
+        players = game.players(game.edition(EDITION, detailed=True), self._rng.getrandbits(32), _VARIANT, skilled=True)
+        table = SimulatedTable(players, ROOM)
+        yield from [frame := table.still()] * (_BARE_SECONDS * FRAMES_PER_SECOND)
+        for frame in table.frames():
+            yield frame
+        yield from itertools.repeat(frame)
 
     def open(self) -> None:
         """Always there."""
@@ -47,7 +47,7 @@ class Demo:
 
     def capture(self) -> np.ndarray:
         while not self._wanted.empty():
-            self._frames = self._evening(self._wanted.get())
+            self._frames = self._game(self._wanted.get())
         return next(self._frames)
 
     def close(self) -> None:

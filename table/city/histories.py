@@ -128,10 +128,14 @@ def _spots_in_a_drop(tiles: Tiles) -> list[list[int]]:
 
 
 class _Choices:
-    """The moves that one seat may have made between two times, and their costs."""
+    """The moves that one seat may have made between two times, and their costs.
 
-    def __init__(self, board: BoardEvidence, tiles: Tiles, start: float, end: float, joined: bool) -> None:
-        self._tiles, self._open, self._joined = tiles, end == math.inf, joined
+    `earlier` is what is on record of that move, which may break the rules at no cost. It is None if the seat may
+    have moved before the camera first looked.
+    """
+
+    def __init__(self, board: BoardEvidence, tiles: Tiles, start: float, end: float, earlier: Tiles | None) -> None:
+        self._tiles, self._open, self._earlier = tiles, end == math.inf, earlier
         free = np.ones(len(CELLS), bool)
         free[[n for n, _ in tiles]] = False
         # A tile is worth laying now only as far as that explains the pictures better than laying it later.
@@ -158,7 +162,9 @@ class _Choices:
         moves = [move for found in fitting for move in found]
         cost = self._cost_of_passing(drop, len(fitting))
         moves.append(Move(NO_TILES, self._at_stake + cost, checked=bool(drop) and not fitting))
-        if self.as_seen:
+        if self.as_seen and self.as_seen == self._earlier:
+            moves.append(Move(self.as_seen, self._as_seen_cost))
+        elif self.as_seen:
             half = self._open and drop is not None and self._begins_a_pattern(drop)
             plausible = drop is None and _spots_in_a_drop(self.as_seen)
             cost = _HALF_LAID if half else _UNCHECKED if plausible else _RULE_BROKEN
@@ -166,7 +172,7 @@ class _Choices:
         return sorted(moves, key=lambda move: move.cost)
 
     def _cost_of_passing(self, drop: Drop | None, colours_that_fit: int) -> float:
-        if self._open or (self._joined and (drop is None or _laid_before(drop, self._tiles))):
+        if self._open or (self._earlier is None and (drop is None or _laid_before(drop, self._tiles))):
             return 0
         if drop is None:
             return _UNCHECKED
@@ -191,7 +197,7 @@ def _told_by(evidence: np.ndarray, tiles: Tiles) -> np.ndarray:
     return max(options, key=lambda option: option.max(axis=1).sum(), default=evidence)
 
 
-def _likely_drops(seen: SeenDrop, laid: Sequence[Tiles]) -> dict[Drop, float]:
+def _likely_drops(seen: SeenDrop, laid: Sequence[Tiles]) -> dict[Drop | None, float]:
     """The drop as read, with each doubtful cube changed, and as the tiles tell it; each with its cost."""
     costs = seen.evidence.max(axis=1, keepdims=True) - seen.evidence
     as_read, second = np.argsort(costs, axis=1, kind="stable").T[:2]
@@ -204,7 +210,7 @@ def _likely_drops(seen: SeenDrop, laid: Sequence[Tiles]) -> dict[Drop, float]:
     for tiles in laid:
         told_by_all = _told_by(told_by_all, tiles)
         options += [_told_by(seen.evidence, tiles).argmax(axis=1), told_by_all.argmax(axis=1)]
-    drops: dict[Drop, float] = {}
+    drops: dict[Drop | None, float] = {}
     for colours in options:
         letters = "".join(LETTERS[n] for n in colours)
         drops[letters[:3], letters[3:6], letters[6:]] = float(costs[cubes, colours].sum())
@@ -212,15 +218,17 @@ def _likely_drops(seen: SeenDrop, laid: Sequence[Tiles]) -> dict[Drop, float]:
 
 
 class _Search:
-    def __init__(self, boards: Sequence[BoardEvidence], drops: Sequence[SeenDrop], joined: bool) -> None:
-        self._boards, self._drops, self._joined = boards, drops, joined
+    def __init__(
+        self, boards: Sequence[BoardEvidence], drops: Sequence[SeenDrop], recorded: Sequence[Tiles | None]
+    ) -> None:
+        self._boards, self._drops, self._recorded = boards, drops, recorded
 
     def _round(self, history: History, start: float, end: float, seen: SeenDrop | None, cost: float = 0) -> Round:
-        joined = self._joined and not history.rounds
-        seats = [_Choices(board, history.tiles(n), start, end, joined) for n, board in enumerate(self._boards)]
+        earlier = [NO_TILES] * len(self._boards) if history.rounds else self._recorded
+        seats = [_Choices(board, history.tiles(n), start, end, earlier[n]) for n, board in enumerate(self._boards)]
         drops: dict[Drop | None, float] = {None: 0}
         if seen:
-            drops = {**_likely_drops(seen, [seat.as_seen for seat in seats])}
+            drops = _likely_drops(seen, [seat.as_seen for seat in seats])
         options = {drop: [seat.moves(drop) for seat in seats] for drop in drops}
         totals = {drop: drops[drop] + sum(moves[0].cost for moves in options[drop]) for drop in drops}
         best = min(totals, key=totals.__getitem__)
@@ -268,13 +276,13 @@ def _tiles_at_start(board: BoardEvidence) -> Tiles:
     return frozenset((int(n), LETTERS[worth[n].argmax()]) for n in np.flatnonzero(worth.max(axis=1) > 0))
 
 
-def likeliest(boards: Sequence[BoardEvidence], drops: Sequence[SeenDrop], joined: bool) -> History:
+def likeliest(boards: Sequence[BoardEvidence], drops: Sequence[SeenDrop], recorded: Sequence[Tiles | None]) -> History:
     """The last round is still under way.
 
-    Each board starts as its first picture shows it. In a game that was `joined` late, the first round may have been
-    partly played by then.
+    Each board starts as its first picture shows it. `recorded` has what is on record of each seat's move in
+    the first round; None for a seat that was joined late, and may have moved already.
     """
-    search = _Search(boards, drops, joined)
+    search = _Search(boards, drops, recorded)
     begin = min([board.times[0] for board in boards] + [drop.at for drop in drops])
     reached: dict[float, list[History]] = defaultdict(list)
     reached[begin].append(History(tuple(_tiles_at_start(board) for board in boards)))
@@ -287,7 +295,7 @@ def likeliest(boards: Sequence[BoardEvidence], drops: Sequence[SeenDrop], joined
                     rounds = history.rounds if idle else (*history.rounds, played)
                     reached[played.end].append(replace(history, rounds=rounds, cost=history.cost + played.cost))
     best = min(reached[math.inf], key=lambda history: history.cost)
-    return _with_early_moves(best) if joined else best
+    return _with_early_moves(best) if None in recorded else best
 
 
 def _with_early_moves(history: History) -> History:

@@ -49,8 +49,6 @@ class CityTracker:
 
     def __init__(self, state: CityState, guessed: bool = False) -> None:
         self._closed = False
-        self._latest: dict[int, Reading] = {}
-        self._unproved: set[int] = set()
         self._faces_seen: dict[int, Faces] = {}
         self._starter_told: int | None = None
         self._overruled_drop: np.ndarray | None = None  # cubes on the table, on which a person has had the last word
@@ -70,6 +68,8 @@ class CityTracker:
             certain = np.array([[cube == letter for letter in LETTERS] for cube in "".join(drop)])
             self._drops = [SeenDrop(_RECORD_DROP, np.log(certain + _LEAST_CUBE_CHANCE**2))]
         self._history: History | None = None
+        self._latest: dict[int, Reading] = {}
+        self._unproved: set[int] = set()
 
     def restart(self, state: CityState, answered: Sequence[Doubt]) -> None:
         believed, earlier = [self._believed(seat) for seat in state.seats], self._boards
@@ -152,9 +152,11 @@ class CityTracker:
 
     def script(self, state: CityState) -> list[Act]:
         self._state = state
-        if not all(board.times for board in self._boards):
-            return []
-        history = histories.likeliest(self._boards, self._drops, joined=bool(self._script.base.boards_missing))
+        if not all(board.times for board in self._boards) or not (self._latest or self._drop_readings):
+            return []  # the record stands until there are pictures
+        missing = self._script.base.boards_missing
+        recorded = [None if seat in missing else tiles for seat, tiles in enumerate(self._script.recorded)]
+        history = histories.likeliest(self._boards, self._drops, recorded)
         self._history = self._script.numbered(history)
         seen_at = [board.times[-1] for board in self._boards]
         return self._script.telling(self._history, seen_at, self._closed and (state.stopped or not state.over))

@@ -1,7 +1,7 @@
 """Guesses what was earned before the camera joined a game, by playing the pier backwards to a ring."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 from random import Random
@@ -47,7 +47,7 @@ def _passing_runs(pier: Pier, place: Place) -> list[Run]:
 
 def _one_past(pier: Pier, rng: Random) -> tuple[int, Pier]:
     """A random way back: how many cards and inspectors it leaves unexplained, and a pier with what it earns."""
-    earned, ring, placed = list[tuple[Pier, Sequence[Run]]](), _ring_within(dict(pier.placed), rng), dict(pier.placed)
+    earned, ring, placed = list[tuple[Pier, list[Run]]](), _ring_within(dict(pier.placed), rng), dict(pier.placed)
     while len(placed) > cards.RING:
         then = pier.with_cards(placed)
         inspections = [(place, runs) for place in sorted(then.inspectors) if (runs := _passing_runs(then, place))]

@@ -36,7 +36,8 @@ def pier_in(reading: Reading) -> dict[Place, PlacedCard]:
     for place in placed:
         near = [group for group in groups if layouts.distance(place, group) <= layouts.REACH + 1]
         groups = [*(group for group in groups if group not in near), {place}.union(*near)]
-    return {place: placed[place] for place in sorted(max(groups, key=len, default=set()))}
+    largest = max([set(), *groups], key=len)
+    return {place: here for place, here in placed.items() if place in largest}
 
 
 def is_a_ring(reading: Reading) -> bool:
@@ -212,7 +213,7 @@ class PierTracker:
 
     def script(self, state: PierState) -> list[Act]:
         self._state = state
-        if not self._start:
+        if not self._start or not self._latest:  # the record stands until there is a picture
             return []
         self._found = histories.likeliest(self._courses, self._start, self._deck(), self._spares)
         return self._script.telling(self._found[0], self._drawn, self._closed)

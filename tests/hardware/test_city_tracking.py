@@ -5,7 +5,7 @@ import pytest
 from scoring.city.board import BARE
 from table.city.actions import Lay, SetBoard, SetDrop
 from table.model import Rename
-from tests.games.playing import after, board, city_setup, random_city_game
+from tests.games.playing import after, board, city_setup, lay, random_city_game
 from tests.hardware.noisy_readings import Table
 
 FIRST, SECOND, THIRD = ("HSP", "RRF", "HHS"), ("PPF", "SHH", "FRS"), ("FFS", "HPR", "SPH")
@@ -121,6 +121,28 @@ def test_a_doubt_is_marked_at_once_and_asked_only_after_the_next_move(table):
     table.board(0, rows, {(1, 1): ("P", 0.99)})
     assert boards(table)[0] == rows
     assert not table.questions and not table.game.doubtful
+
+
+def test_a_question_outlives_something_else_done_on_a_phone(table):
+    doubtful_move(table)
+    table.board(1, board("RR", "FF"))
+    table.drop(SECOND)
+    table.board(0, board("H", ".R", "HH", "", "", "PP"), {(1, 1): ("P", 0.6)})
+    table.games.act(table.id, lay(3, 1, "R", (5, 5)))
+    table.record()
+    (question,) = table.questions
+    assert table.game.doubtful and question.unsure == {(1, 1)}
+    table.keeper.answer(table.id, question.id, 0)
+    table.record()
+    assert not table.questions and not table.game.doubtful
+
+
+def test_a_move_that_the_players_kept_against_the_rules_stays(table):
+    table.drop(FIRST)
+    table.games.act(table.id, lay(1, 0, "H", (0, 0), force=True))
+    table.record()
+    table.board(0, board("H"))
+    assert boards(table)[0] == board("H")
 
 
 def test_names_given_in_the_middle_survive_an_amendment(table):

@@ -190,7 +190,7 @@ def test_follow_names_what_is_wrong(home, tmp_path, capsys, source, setup, messa
 def test_the_demo_starts_by_itself_and_can_change_its_game(home):
     camera, demo = Camera(home, demo=True), Demo()
     for game in ("city", "pier"):
-        for _ in range(16):
+        for _ in range(19):
             camera.now += 0.2
             camera.watcher.see(demo.capture(), camera.now)
         assert [(each.game, each.demo) for each in camera.games.summaries()] == [(game, True)]
