@@ -52,7 +52,8 @@ def learn_and_tell(slot: str, back: str, sighting: Sighting, purpose: teaching.P
     if lesson:
         undo = url_for("editor.unlearn", slot=slot, back=back)
         forms.tell(Phrase("Learned from this photo."), Phrase("Undo"), undo, post=True)
-    return replace(sighting, lesson=lesson)
+    vouched = sighting.answered | sighting.changed if purpose == "correction" else sighting.answered
+    return replace(sighting, lesson=lesson, answered=vouched, changed=sighting.changed - vouched)
 
 
 def after_an_edit(slot: str, back: str, before: Sighting, after: Sighting) -> Sighting:
@@ -63,5 +64,4 @@ def after_an_edit(slot: str, back: str, before: Sighting, after: Sighting) -> Si
         offer = url_for("editor.learn", slot=slot, back=back)
         forms.tell(Phrase("Was the photo misread?"), Phrase("Yes, learn it"), offer, post=True)
     # A lesson must not outlive an answer that the player has since changed.
-    withdrawn = len(after.answered) < len(before.answered) or len(after.changed) == len(before.changed)
-    return forget(after) if withdrawn else after
+    return forget(after) if len(after.answered) < len(before.answered) else after

@@ -93,9 +93,25 @@ class Sighting:
         """Drawn, with its doubtful places marked."""
         return self.pages.draw(self).include(self.unsure).mark(self.unsure, "unsure")
 
+    def is_like(self, other: "Sighting") -> bool:
+        """Whether two photos show one position: most of their places agree, which two games' never do."""
+        agreed = len(self.tokens.items() & other.tokens.items())
+        return 2 * agreed > max(len(self.tokens), len(other.tokens))
+
     def after(self, earlier: "Sighting") -> "Sighting":
-        """This retake, with what the player had said about the earlier photo that no photo can overrule."""
-        return replace(self, said_goals=earlier.said_goals, said_flipped=earlier.said_flipped)
+        """This retake, with what the player said of the earlier photo.
+
+        A corrected place stays corrected if it is in doubt again, or is misread in the same way.
+        """
+        kept = {
+            place
+            for place in earlier.answered | earlier.changed
+            if self.is_like(earlier) and (place in self.unsure or self.read.get(place) == earlier.read.get(place))
+        }
+        tokens = {place: token for place, token in self.tokens.items() if place not in kept}
+        tokens |= {place: token for place, token in earlier.tokens.items() if place in kept}
+        retaken = replace(self, tokens=tokens, unsure=self.unsure - kept, changed=kept)
+        return replace(retaken, said_goals=earlier.said_goals, said_flipped=earlier.said_flipped)._from_its_corner()
 
     def put(self, place: Place, token: str) -> "Sighting":
         """With `token` at `place`. Raises BadInput."""

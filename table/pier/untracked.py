@@ -1,9 +1,8 @@
 """What can be worked out about a pier that no stored game tracks: its level, its turn and the unseen cards."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
-from scoring.fields import Place
 from scoring.pier import cards
 from scoring.pier.cards import Card
 from scoring.pier.position import Pier
@@ -52,11 +51,6 @@ def grew_from(earlier: Pier, later: Pier) -> bool:
     del gone[cards.MOMOS[0]]
     turns = len(later.cards) - len(earlier.cards)
     return gone.total() <= _MISREAD_CARDS and 0 <= turns <= _MOST_TURNS_BETWEEN_PHOTOS
-
-
-def same_layout(earlier: Mapping[Place, str], later: Mapping[Place, str]) -> bool:
-    """Whether two readings are of one pier. Every finished game of a level has the same cards, so places decide."""
-    return 2 * len(earlier.items() & later.items()) > max(len(earlier), len(later))
 
 
 def may_have_scored(pier: Pier, vendors: Sequence[Card]) -> bool:

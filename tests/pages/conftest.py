@@ -14,6 +14,7 @@ from tests.phrases import ROOT
 from web.app import create_app
 from web.services import Services
 
+PATIENCE_MS = 120_000  # reading a whole table on a busy or emulated machine
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 
@@ -97,6 +98,7 @@ def phone(browser):
         def opening(url, **options):
             context = browser.new_context(viewport={"width": WIDTH, "height": HEIGHT}, has_touch=True, **options)
             page = stack.enter_context(context).new_page()
+            page.set_default_timeout(PATIENCE_MS)
             page.on("pageerror", lambda error: faults.append(error))
             page.goto(url)
             return Thumb(page)

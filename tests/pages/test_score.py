@@ -77,6 +77,22 @@ def test_entries_survive_back_reload_language_a_retake_and_a_restart(site, phone
     assert total(thumb) == entered and not thumb.has("#lacks")
 
 
+def test_a_correction_outlasts_a_second_photo_that_is_misread_the_same_way(thumb, script):
+    misread = ["P" + CITY[0][1:], *CITY[1:]]
+    script.photograph(thumb, seen("city", misread), camera="#score")
+    thumb.tap("#at-0,0", "#change", "#put-H", "#back")
+    script.photograph(thumb, seen("city", misread), camera="#score")
+    assert total(thumb) == CITY_POINTS
+    thumb.tap("#back")
+    script.photograph(thumb, seen("city", ["P.....", *ROADS[:5]]), camera="#score")
+    assert "park" in thumb.find("#at-0,0").get("aria-label")
+
+
+def test_a_city_is_tapped_in_with_one_tap_a_cell(thumb):
+    thumb.tap("#score-no-photo", "#by-hand-city", "#put-R", "#put-.", "#put-H", "#done")
+    assert total(thumb) == 3
+
+
 def test_turning_north_keeps_corrections(thumb, script):
     script.photograph(thumb, seen("city", CITY), camera="#score")
     thumb.tap("#at-5,0", "#put-S", "#photo", "#turn", "#done")

@@ -104,7 +104,11 @@ def _with_board(asked: Asked, board: Sighting) -> Asked:
         by_tiles = untracked.round_now(asked.round - asked.board_is_behind, last_seen, board.tokens)
         round_number = by_tiles and max(by_tiles, asked.round)
     is_another_game = round_number is None and not untracked.grew_from(earlier.tokens, board.tokens)
-    sightings.keep(BOARD, board if is_another_game else replace(board, said_goals=earlier.said_goals))
+    if forms.last("retake"):
+        board = board.after(earlier)
+    elif not is_another_game:
+        board = replace(board, said_goals=earlier.said_goals)
+    sightings.keep(BOARD, board)
     return Asked(round_number, asked.taken if round_number == asked.round else None, asked.players)
 
 

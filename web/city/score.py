@@ -69,11 +69,13 @@ def take(found: list[Sighting]) -> str:
         scored_table.add(boards)
     elif forms.last("retake"):
         scored_table.retake(forms.last("retake"), boards)
+    elif scored_table.is_shown_by(boards):
+        scored_table.retake(scored_table.slots()[0], boards)
     else:
         scored_table.start(boards)
     front.note_latest(score="city")
     if not boards[0].photo:
-        return sightings.editor_url(next(seat.slot for seat in _seats() if not seat.sighting.tokens), here)
+        return sightings.editor_url(next(seat.slot for seat in _seats() if not seat.sighting.tokens), here, CELLS[0])
     return here
 
 

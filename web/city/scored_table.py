@@ -36,6 +36,12 @@ def start(boards: list[Sighting]) -> None:
     saving.start_afresh("city")
 
 
+def is_shown_by(boards: list[Sighting]) -> bool:
+    """Whether these are the table's own boards, photographed again."""
+    held = [sightings.recall(slot) for slot in slots()]
+    return len(held) == len(boards) and all(board.is_like(old) for board, old in zip(boards, held, strict=True))
+
+
 def add(boards: list[Sighting]) -> None:
     """Raises BadInput if the table is full."""
     _fill(slots(), boards)

@@ -6,6 +6,7 @@ from flask import Blueprint, Response, render_template
 from flask.typing import ResponseReturnValue
 
 from scoring.errors import Phrase
+from scoring.fields import Place
 from vision.reading import EMPTY
 from web import forms, learning, sightings
 from web.sightings import Sighting
@@ -52,7 +53,14 @@ def put(slot: str) -> Response:
         after = learning.after_an_edit(slot, back, before, after)
     sightings.keep(slot, after)
     finished = not after.unsure and (after.photo or before.unsure)
-    return forms.go(back if finished else sightings.editor_url(slot, back))
+    return forms.go(back if finished else sightings.editor_url(slot, back, _next_to_fill(before, at)))
+
+
+def _next_to_fill(sighting: Sighting, at: Place) -> Place | None:
+    """Filling an empty grid goes on in reading order, so that each place takes one tap."""
+    if sighting.unsure or not sighting.pages.size or at in sighting.tokens:
+        return None
+    return min((place for place in sighting.places if place > at and place not in sighting.tokens), default=None)
 
 
 @blueprint.post("/<slot>/right")

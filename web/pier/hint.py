@@ -81,7 +81,7 @@ def take(found: list[Sighting]) -> str:
     now = score_board.pier_of(sighting, Counters())
     card = notation.from_token(sighting.nearby[0]).card if len(sighting.nearby) == 1 else None
     if forms.last("retake"):
-        asked = replace(asked, card=asked.card or card)
+        sighting, asked = sighting.after(sightings.recall(SLOT)), replace(asked, card=asked.card or card)
     elif untracked.grew_from(before, now):
         counters, asked = _counters_now(asked, counters, before, now), replace(asked, card=card, shown=0)
     else:

@@ -29,8 +29,10 @@ def _pier() -> Pier:
 
 def take(found: list[Sighting]) -> str:
     """Another photo of the same pier keeps its score board and its name."""
-    sighting, here = found[0], url_for("pier_score.show")
-    if not forms.last("retake") and not untracked.same_layout(sightings.recall(SLOT).tokens, sighting.tokens):
+    sighting, earlier, here = found[0], sightings.recall(SLOT), url_for("pier_score.show")
+    if forms.last("retake") or sighting.is_like(earlier):
+        sighting = sighting.after(earlier)
+    else:
         memory.keep("pier counters", Counters())
         saving.start_afresh("pier")
     sightings.keep(SLOT, sighting)
