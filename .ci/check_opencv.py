@@ -35,7 +35,7 @@ for network in networks:
 
 readings = {}
 for photo in sorted(folder.glob("*.jpg")):
-    reading = tablescore.read(photo, profile=folder / "untaught")
+    reading = tablescore.read(photo)
     readings[photo.name] = {field: reading[field] for field in COMPARED}
 if version == "draw":
     (folder / "readings.json").write_text(json.dumps(readings))

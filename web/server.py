@@ -16,6 +16,7 @@ from scoring.errors import StorageError
 from table.worker import SERVER_THREADS
 
 MOST_BYTES = 240_000_000  # above every page's own limit, so that the page can name its limit
+_READ_BYTES = 256 * 1024  # at waitress's own 8 kB a time, receiving a large photo costs more than decoding it
 
 
 class _LostBody(io.RawIOBase):
@@ -59,5 +60,10 @@ def create(app: WSGIApplication, listeners: Sequence[socket.socket], host: str) 
     """A server whose `run` returns when it is interrupted. `host` is the address that the sockets listen on."""
     HTTPChannel.parser_class = _Parser  # waitress has no option for it
     return create_server(
-        app, sockets=list(listeners), threads=SERVER_THREADS, server_name=host, max_request_body_size=MOST_BYTES
+        app,
+        sockets=list(listeners),
+        threads=SERVER_THREADS,
+        server_name=host,
+        max_request_body_size=MOST_BYTES,
+        recv_bytes=_READ_BYTES,
     )
