@@ -21,7 +21,7 @@ def read_number(picture: np.ndarray, box: list[int] | None) -> int:
     lattice = Lattice.from_corners(np.array([(left, top), (right, top), (right, bottom), (left, bottom)]), (1, 1))
     centre = np.zeros((1, 2))
     face = networks.see(models.PIER, models.PIER.patches(picture, lattice, centre))
-    return int(numbers.read(picture, lattice, centre, face).digits[0].argmax())
+    return int(numbers.read(picture, lattice, centre, face, np.array([0])).digits[0].argmax())
 
 
 def main() -> None:

@@ -65,7 +65,8 @@ class Examples:
         self._patches = np.concatenate([lesson.patches[kept] for lesson, kept in used])
         self._textures = np.concatenate([_textures(lesson.seen)[kept] for lesson, kept in used])
         if heading == "face":
-            self._keep(~self._slips(np.flatnonzero(classes[self.chances.argmax(axis=1)] != self.labels)))
+            guesses = classes[self.chances.argmax(axis=1)]
+            self._keep(~self._slips(np.flatnonzero((guesses != self.labels) & (guesses != models.ODD))))
 
     def _slips(self, denied: np.ndarray) -> np.ndarray:
         slips = np.zeros(len(self.labels), bool)

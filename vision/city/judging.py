@@ -19,8 +19,9 @@ _TILE_SHARPNESS, _UNTAUGHT_LIKENESS = 33, 0.7
 # Cubes, and pieces in unusual colours.
 _LIKENESS_WEIGHT, _NETWORK_WEIGHT_BY_TWINS, _CUBE_COLOUR_WEIGHT = 0.6, 0.55, 0.7
 _UNUSUAL_NETWORK_WEIGHT, _UNUSUAL_COLOUR_WEIGHT = 0.4, 1.4
-# A copy is unusual by the share of its examples that the network misnames, not counting a slip or two.
-_USUAL_SHARE, _UNUSUAL_SHARE, _SLIPS = 0.12, 0.28, 1.5
+_BLACK_AND_GREY = "FR"
+# A copy goes from usual to unusual between these shares of its examples: misnamed, beyond a slip or two; of odd colours.
+_MISNAMED_SHARES, _SLIPS, _ODD_SHARES = (0.12, 0.28), 1.5, (0.02, 0.1)
 _PRIOR_EXAMPLES = 0.7  # how many examples the expected meaning of a look is worth
 
 
@@ -31,8 +32,7 @@ def judge(seen: Seen, taught: Examples) -> dict[str, np.ndarray]:
     """
     classes, chances = np.array(seen.model.heads["face"]), seen.chances["face"][seen.rings > 0]
     if len(taught.labels):
-        misnamed = (classes[taught.chances.argmax(axis=1)] != taught.labels).sum()
-        unusual = float(np.interp((misnamed - _SLIPS) / len(taught.labels), (_USUAL_SHARE, _UNUSUAL_SHARE), (0, 1)))
+        unusual = _unusual(classes, taught)
         chances = chances + unusual * (chances @ _meanings(classes, taught) - chances)
         pieces = ~np.isin(classes, NOT_PIECES)
         share, names = chances[:, pieces].sum(axis=1, keepdims=True), list(classes[pieces])
@@ -43,8 +43,31 @@ def judge(seen: Seen, taught: Examples) -> dict[str, np.ndarray]:
             scores += by_face * _by_face(seen, taught, expected, names)
         if by_face < 1:
             scores += (1 - by_face) * _by_colour(seen, taught, expected, names, unusual)
-        chances[:, pieces] = networks.softmax(scores) * share
+        judged = networks.softmax(scores)
+        if seen.model is models.SHAKE:
+            _allow_for_glare(judged, networks.softmax(expected), names, taught)
+        chances[:, pieces] = judged * share
     return dict(zip(seen.model.heads["face"], chances.T, strict=True))
+
+
+def _unusual(classes: np.ndarray, taught: Examples) -> float:
+    """From 0, for a copy in the rulebook's colours, to 1."""
+    guesses = classes[taught.chances.argmax(axis=1)]
+    misnamed = ((guesses != taught.labels).sum() - _SLIPS) / len(guesses)
+    odd = (guesses == models.ODD).mean()
+    return float(max(np.interp(misnamed, _MISNAMED_SHARES, (0, 1)), np.interp(odd, _ODD_SHARES, (0, 1))))
+
+
+def _allow_for_glare(judged: np.ndarray, expected: np.ndarray, names: list[str], taught: Examples) -> None:
+    """Glare makes a black cube the very image of a taught grey one, so the network shares out those two.
+
+    Lessons have a say only as far as they show that it confuses this copy's black and grey.
+    """
+    pair = [names.index(letter) for letter in _BLACK_AND_GREY]
+    mistakes = sum((1 - taught.chances[taught.labels == names[n], n]).sum() for n in pair)
+    as_expected = expected[:, pair] / expected[:, pair].sum(axis=1, keepdims=True)
+    either = judged[:, pair].sum(axis=1, keepdims=True)
+    judged[:, pair] += max(0, 1 - mistakes) * (as_expected * either - judged[:, pair])
 
 
 def _meanings(classes: np.ndarray, taught: Examples) -> np.ndarray:

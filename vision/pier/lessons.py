@@ -13,11 +13,10 @@ from vision.lattice import Place
 from vision.models import HIDDEN, NOTHING
 from vision.pier import cards, models
 from vision.pier.faces import KnownFaces
-from vision.pier.spread import Spread
+from vision.pier.spread import SURELY_BARE, Spread
 
 MOST_CONTRADICTED = 0.25  # the share of a lesson's cards that may be contradicted
 _MOST_UNMATCHED = 0.12  # the share of its cards that the photo may seem to lack, or to have besides
-_SURELY_BARE = 0.98
 _SURELY_ANOTHER_NUMBER = 0.002  # the chance that is left to the stated number
 _SURELY_ANOTHER_FACE = 6.0  # log-odds
 
@@ -27,7 +26,7 @@ def shift_to(spread: Spread, tokens: Mapping[Place, str]) -> Place:
     bare = spread.faces.chance("face", NOTHING)
     face_up = spread.faces.chance("face", NOTHING, HIDDEN, FACE_DOWN) < 0.5
     lying = {place for place, shows in zip(spread.places, face_up, strict=True) if shows} - spread.loose
-    possible = {place for place, chance in zip(spread.places, bare, strict=True) if chance < _SURELY_BARE}
+    possible = {place for place, chance in zip(spread.places, bare, strict=True) if chance < SURELY_BARE}
 
     def differences(shift: Place) -> int:
         moved = {(r + shift[0], c + shift[1]) for r, c in tokens}

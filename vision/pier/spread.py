@@ -22,6 +22,7 @@ from vision.subjects import Subject
 
 LEAST_CARDS = 4
 BARE = 0.95  # the chance of bare table above which a place gets no second look
+SURELY_BARE = 0.98  # and above which no number is looked for
 _CLEAR_PIER, _LEAST_PIER = 5.5, 2.4  # heat at which the search stops, and under which there is no pier
 _LOOSE_HEAT, _LOOSE_SIZE = 0.3, 0.3  # a piece off the lattice needs this heat, and a log size within this of a card's
 _TABLE_COLOUR = 16  # of 255: nearer than this to bare table, a seeming hand is only the table's grain
@@ -140,5 +141,5 @@ def look(picture: np.ndarray, subject: Subject, lattice: Lattice, leads: dict[Pl
         quality.in_frame(picture, lattice, grid, _WHOLLY),
         quality.in_frame(picture, lattice, grid, _MOSTLY),
         faces,
-        numbers.read(picture, lattice, grid, faces),
+        numbers.read(picture, lattice, grid, faces, np.flatnonzero(faces.chance("face", NOTHING) < SURELY_BARE)),
     )
