@@ -91,17 +91,17 @@ def _moving(view: View, seat: int) -> dict[str, Any]:
     city, offer, turn = state.cities[seat], state.offer(seat), view.holder.turn
     colour = forms.last("colour") if view.is_current else ""
     chosen = placing(city, offer, colour, forms.number("turn", 0, 3) or 0, forms.place("at"))
+    patterns = {
+        letter: drawing.of_drop(offer.drop, turn + (chosen.turn if letter == colour else 0), letter)
+        for letter in shaker.colours(offer.drop)
+    }
     shown = {
         "placing": chosen,
         "taken": offer.taken,
-        "patterns": {letter: drawing.of_drop(offer.drop, turn, letter) for letter in shaker.colours(offer.drop)},
+        "patterns": patterns,
         "passing": Lay(state.round, seat, CityMove()) if moves.may_pass(city, offer) else None,
     }
-    if not chosen.colour:
-        return shown | _explained(view, seat)
-    if chosen.turn:
-        shown["patterns"] = shown["patterns"] | {colour: drawing.of_drop(offer.drop, turn + chosen.turn, colour)}
-    return shown | _with_pattern(view, seat, chosen)
+    return shown | (_with_pattern(view, seat, chosen) if chosen.colour else _explained(view, seat))
 
 
 def _with_pattern(view: View, seat: int, chosen: Placing) -> dict[str, Any]:
@@ -124,5 +124,5 @@ def _relocating(view: View, seat: int) -> dict[str, Any]:
         return {"relocating": True, "board": drawing.of_city(city, view.holder.turn).offer("source", tiles)}
     action = Relocate(seat, source, target) if target and target in empty else None
     board = drawing.of_city(moves.relocated(city, source, action.target) if action else city, view.holder.turn)
-    board.offer("source", tiles).offer("target", empty).mark([source], "chosen")
-    return {"relocating": True, "source": source, "action": action, "board": board.mark([action and target], "new")}
+    board.offer("source", tiles).offer("target", empty).mark([source], "chosen").mark([target] if action else [], "new")
+    return {"relocating": True, "source": source, "action": action, "board": board}

@@ -120,7 +120,7 @@ def push(game_id: int) -> Response:
     state, place = view.state, forms.as_place(forms.last("place"))
     if not view.is_current or not state.card:
         raise Stale()
-    so_far = {"moment": view.moment, "place": forms.place_text(place)}
+    so_far: dict[str, Any] = {"moment": view.moment, "place": forms.place_text(place)}
     if not forms.last("push"):
         return forms.go(view.url(**so_far))
     move = PierMove(place, forms.choice("push", moves.WAYS))
