@@ -8,6 +8,7 @@ from vision import networks, photo
 from vision.lattice import Lattice, Place, cut, points
 from vision.models import FINDER_STRIDE
 
+HEAT_MAPS = 3  # the finder's first maps; then come the log pitch, the way to the centre, and two steps
 WARM = 0.2  # heat from which a node may vote for a piece
 SAME_PIECE = 0.45  # pitches within which votes are for one piece
 ON_LATTICE = 0.3  # pitches by which a piece may miss its place
@@ -15,6 +16,7 @@ MISSHAPEN = 0.33  # how far a piece's own steps may differ from the lattice's
 _MOST_VOTES, _MOST_PIECES, _MOST_LATTICES = 6000, 300, 3
 _NEIGHBOURLY = 1.6  # pitches within which pieces support each other as the start of a lattice
 _LEAST_SUPPORT = 1.5  # in heat, to start any lattice but the first
+_SAME_SIZE = 0.45  # the most by which the logs of two pitches may differ
 _ARM_WEIGHT = 0.3
 _ARMS = np.array([(0.5, 0), (-0.5, 0), (0, 0.5), (0, -0.5)])
 
@@ -55,8 +57,8 @@ class Found:
         return sum(self.heat.values())
 
 
-def _pieces(maps: np.ndarray, heat_map: int) -> Pieces:
-    scores = maps[heat_map]
+def _pieces(maps: np.ndarray, scores: np.ndarray) -> Pieces:
+    """`scores` is a heat map, in log-odds."""
     y, x = np.nonzero(scores > np.log(WARM / (1 - WARM)))
     order = np.argsort(-scores[y, x], kind="stable")[:_MOST_VOTES]
     y, x = y[order], x[order]
@@ -86,19 +88,24 @@ class Detection:
 
     def pieces(self, heat_map: int) -> Pieces:
         if heat_map not in self._pieces:
-            self._pieces[heat_map] = _pieces(self._maps, heat_map).seen_through(self._back)
+            self._pieces[heat_map] = _pieces(self._maps, self._maps[heat_map]).seen_through(self._back)
         return self._pieces[heat_map]
 
 
-def find_closely(picture: np.ndarray, heat_map: int, found: Found, pitch: int, margin: float) -> Pieces:
-    """The pieces round those already found, seen from overhead at `pitch` pixels a place."""
+def find_closely(picture: np.ndarray, found: Found, pitch: int, margin: float) -> Pieces:
+    """The pieces round those already found, seen from overhead at `pitch` pixels a place.
+
+    Squared up, a card can pass for a tile, or a cube for either. So any sort of piece counts, if it has the right size.
+    """
     grid = points(list(found.at))
     centre = (grid.min(axis=0) + grid.max(axis=0)) / 2
     size = np.clip(np.ceil((np.ptp(grid, axis=0) + 1 + 2 * margin) * pitch / 32) * 32, 96, 640).astype(int)
     view = cut(picture, found.lattice, centre[None], size / pitch, (int(size[0]), int(size[1])), grey_beyond=True)[0]
     x, y = centre - (size - 1) / 2 / pitch
     back = Lattice(found.lattice.matrix @ np.array([(1 / pitch, 0, x), (0, 1 / pitch, y), (0, 0, 1)]))
-    return _pieces(networks.finder_maps(view), heat_map).seen_through(back)
+    maps = networks.finder_maps(view)
+    pieces = _pieces(maps, np.logaddexp.reduce(maps[:HEAT_MAPS]))
+    return pieces.only(np.abs(np.log(pieces.pitch / pitch + 1e-9)) < _SAME_SIZE).seen_through(back)
 
 
 def _squared(steps: np.ndarray, like: np.ndarray) -> np.ndarray:

@@ -80,9 +80,7 @@ class Search:
         found = None
         for _ in range(2):
             known = subject.core(found or rough)
-            pieces = finder.find_closely(
-                self.picture, subject.heat_map, known, subject.close_pitch, subject.close_margin
-            )
+            pieces = finder.find_closely(self.picture, known, subject.close_pitch, subject.close_margin)
             closer = finder.lattices(self._unclaimed(pieces), subject.reach)
             if not closer:
                 break

@@ -148,7 +148,9 @@ def read(spread: Spread, subject: Subject, known: KnownFaces, deck: Sequence[Car
     shown = {place: n for n, place in enumerate(spread.places) if hidden[n] < COVERED}
     cards = {place: _OPTIONS[best] for place, n in shown.items() if (best := chances[n].argmax()) != _NO_CARD}
     face_up, apart = {place for place in cards if cards[place].card != FACE_DOWN}, _apart(spread, cards)
-    if len(face_up - apart) < LEAST_CARDS:
+    # The squares of some other game read as the same few cards, over and over.
+    beyond_the_box = (Counter(cards[place].card for place in face_up) - Counter(limits)).total()
+    if len(face_up - apart) < LEAST_CARDS or beyond_the_box > max(LEAST_CARDS, len(face_up) / 2):
         raise subject.absent()
     nearby = {place: _loose_piece(spread, shown[place], chances) for place in sorted(apart & face_up)}
     for place in apart & shown.keys():

@@ -31,7 +31,7 @@ _MOST_OF_THE_GROUND, _SKIN_LIKE = (
     60,
     6,
 )  # a percentile of the places round a pier; and how many times its chance of a hand
-_OVERLOOKED_ODDS = 6.0
+_OVERLOOKED_ODDS = 12.0  # against a card at a place where the finder saw none square on
 _MOST_PLACES, _CARDS_COMPARED, _BARE_COMPARED = 120, 4, 4
 _WHOLLY, _MOSTLY = 0.8, 0.45  # how much of a place's width must be in the frame
 _VIEWS = 2
@@ -92,7 +92,7 @@ def _add_loose(leads: dict[Place, Lead], lattice: Lattice, pieces: Pieces) -> No
     like_cards = (pieces.heat > _LOOSE_HEAT) & (np.abs(np.log(size)) < _LOOSE_SIZE)
     for centre in grid[like_cards & (np.abs(grid).max(axis=1) < WIDEST / 2)]:
         if all(np.abs(lead.centre - centre).max() > 0.5 for lead in leads.values()):
-            leads.setdefault((round(centre[1]), round(centre[0])), Lead(centre, loose=True))
+            leads.setdefault((round(centre[1]), round(centre[0])), Lead(centre, _OVERLOOKED_ODDS, loose=True))
 
 
 def _overlooked(picture: np.ndarray, found: Found, known: Collection[Place]) -> dict[Place, Lead]:
