@@ -62,8 +62,8 @@ install_service() {
     install -D -m 755 "$source/systemd/tablescore" "$wrapper"
     [ -e "$options" ] || printf '%s\n' '# Options of "tablescore serve", such as: --allow-host games.example' 'OPTIONS=""' >"$options"
     systemctl daemon-reload
-    systemctl enable --now avahi-daemon
-    systemctl enable tablescore
+    systemctl enable avahi-daemon tablescore
+    systemctl start avahi-daemon
 }
 
 # Only files are written and read in, so no connection is disturbed. An upgrade keeps the printed card's password.

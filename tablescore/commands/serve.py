@@ -16,6 +16,7 @@ import segno
 from device import cameras
 from device.box import machine, network, power
 from device.box.hardware import Hardware
+from device.camera import Camera
 from device.station import Station
 from device.watchdog import watchdog
 from device.watcher import Watcher
@@ -76,6 +77,7 @@ class Site:
 
     def _start_station(self, services: Services) -> Station:
         hardware, demo = self.box.hardware, self._args.demo
+        camera: Camera | None
         if demo:
             from simulator.demo import Demo  # large, and needed for nothing else
 
