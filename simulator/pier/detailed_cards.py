@@ -34,6 +34,7 @@ class DetailedCards:
         # Each number has its own vendor, or each card has, or a few vendors take turns.
         self._cast = rng.choice(["number", "number", "number", "card", "card", "few"])
         self.numbers = self._number_spots(rng, size)
+        self.has_a_picture_for_each_number = self._cast != "few" and self._shown_by not in ("oval", "ink")
         self._upside_down = rng.random() < 0.75  # a second number, so that it reads from across the table
         self._goods = [art.picture(rng, "thing") for _ in range(6)]
         self._vendors: dict[str, np.ndarray] = {}

@@ -32,6 +32,7 @@ class PierEdition:
         self.size = CARD / stretch, CARD * stretch
         self._pixels = round(_CARD_PX / stretch), round(_CARD_PX * stretch)
         self._print = (DetailedCards if detailed else SimpleCards)(rng, seed, self.art, self.size, self._pixels)
+        self.has_a_picture_for_each_number = self._print.has_a_picture_for_each_number
         self._pawn = props.pawn_shape(rng) * CARD * rng.uniform(0.22, 0.42)
         self._pawn_height = rng.uniform(5, 13)
         self._pawn_colours = [paint.pick(rng, rng.choice(_PAWN_COLOURS)) for _ in range(rng.choice([1] * 5 + [3]))]

@@ -16,6 +16,8 @@ _WORDS = ["FISH", "Tea", "market", "Crab", "PIER", "fresh", "Noodle", "stall"]
 class SimpleCards:
     """`pixels` is a face's width and height. Each of `numbers` is an x, a y and a height, as shares of the face."""
 
+    has_a_picture_for_each_number = False  # a few small drawings may take turns
+
     def __init__(self, rng: Random, seed: int, art: Art, size: Point, pixels: tuple[int, int]) -> None:
         self._seed, self._art, self._pixels = seed, art, pixels
         pastel = rng.choice([0, 0, 0, 0.15, 0.3])

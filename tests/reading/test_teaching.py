@@ -1,3 +1,4 @@
+import itertools
 import zipfile
 from pathlib import Path
 
@@ -120,7 +121,8 @@ def test_a_true_lesson_of_a_sparse_board_does_no_harm(profile, detailed):
 
 
 def test_a_card_whose_number_is_hidden_is_known_by_its_face(profile):
-    pieces = examples.edition("pier", detailed=True)
+    editions = (examples.edition("pier", seed, detailed=True) for seed in itertools.count(examples.HELD_OUT["pier"]))
+    pieces = next(edition for edition in editions if edition.has_a_picture_for_each_number)
     Reader(profile).teach(picture("pier", pieces=pieces), "pier", {"rows": PIER})
     drawn = examples.sample("pier", seed=1, pieces=pieces)
     shown = drawn.photo.picture.copy()

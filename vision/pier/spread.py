@@ -27,10 +27,7 @@ _CLEAR_PIER, _LEAST_PIER = 5.5, 2.4  # heat at which the search stops, and under
 _LOOSE_HEAT, _LOOSE_SIZE = 0.3, 0.3  # a piece off the lattice needs this heat, and a log size within this of a card's
 _TABLE_COLOUR = 16  # of 255: nearer than this to bare table, a seeming hand is only the table's grain
 _SURELY_TABLE = 0.7
-_MOST_OF_THE_GROUND, _SKIN_LIKE = (
-    60,
-    6,
-)  # a percentile of the places round a pier; and how many times its chance of a hand
+_MOST_OF_THE_GROUND, _SKIN_LIKE = 50, 0.15  # a percentile of the places round a pier, and its chance of a hand
 _OVERLOOKED_ODDS = 12.0  # against a card at a place where the finder saw none square on
 _MOST_PLACES, _CARDS_COMPARED, _BARE_COMPARED = 120, 4, 4
 _WHOLLY, _MOSTLY = 0.8, 0.45  # how much of a place's width must be in the frame
@@ -110,7 +107,10 @@ def _overlooked(picture: np.ndarray, found: Found, known: Collection[Place]) -> 
     like_table = (np.abs(colours[:, None] - colours[bare > _SURELY_TABLE]).max(axis=2) < _TABLE_COLOUR).any(axis=1)
     hidden = glance.chance("face", HIDDEN)
     # No hand covers much of the ground all round a pier. Where one seems to, the table has the colour of skin.
-    like_table |= hidden < _SKIN_LIKE * np.percentile(hidden[: len(near)], _MOST_OF_THE_GROUND)
+    like_table |= np.percentile(hidden[: len(near)], _MOST_OF_THE_GROUND) > _SKIN_LIKE
+    # Between the cards, though, a hand may hide one, and only the closer look may say that it does not.
+    low, high = (bound(points(list(found.at)), axis=0) for bound in (np.min, np.max))
+    like_table &= ~((low <= grid) & (grid <= high)).all(axis=1)
     like_hand = hidden > 1 - BARE
     bare += hidden * like_table
     doubtful = [n for n, place in enumerate(near) if bare[n] < (BARE if place in next_to else 0.5)]
