@@ -21,6 +21,7 @@ from scoring.pier.cards import (
 from scoring.pier.notation import rows_json, to_token
 from scoring.pier.position import north_west
 from vision import errors
+from vision.finder import ON_LATTICE
 from vision.lattice import Place
 from vision.models import HIDDEN, NOTHING
 from vision.pier import inspectors, models, spots
@@ -30,7 +31,7 @@ from vision.reading import EMPTY, LoosePiece, Reading, doubtful, surplus, within
 from vision.subjects import Subject
 
 SURE = 0.95
-COVERED, _MAYBE_COVERED = 0.6, 0.3  # chances of being hidden
+_MAYBE_COVERED, COVERED, _SURELY_COVERED = 0.3, 0.6, 0.75  # chances of being hidden; wood can reach the second
 _CUT_OFF, _HAND = 0.6, 1.2  # hidden places, at the frame and beyond the rows, that refuse a photo
 _SPARE_CARD = 0.1  # what is left of a card's chance once the box's copies are used up, as the deck may be a stand-in
 _SPARE_CARD_IN_A_SET, _SET_ROUNDS = 0.003, 100
@@ -111,7 +112,7 @@ def _covered(spread: Spread, cards: Mapping[Place, PlacedCard], apart: set[Place
     suspect = hidden * (hidden > _MAYBE_COVERED) * [place not in apart for place in spread.places]
     if suspect[~spread.wholly_in_frame].sum() > _CUT_OFF:
         raise errors.cut_off()
-    if suspect[~within].sum() > _HAND:
+    if suspect[~within & (hidden > _SURELY_COVERED)].sum() > _HAND:
         raise errors.covered()
     return {place for place, chance in zip(spread.places, hidden * within, strict=True) if chance >= COVERED}
 
@@ -161,6 +162,7 @@ def read(spread: Spread, subject: Subject, known: KnownFaces, deck: Sequence[Car
     covered = _covered(spread, cards, apart)
     certainty = {place: chances[n].max() * (1 - hidden[n]) for place, n in shown.items() if place not in apart}
     unsure = _unsure(spread, cards, certainty, limits) | _around(covered)  # fingers reach further than they show
+    unsure |= beside(cards) & {place for place in spread.places if place not in shown}
     unsure |= {place for place in nearby if np.abs(spread.centres[shown[place]] - place[::-1]).max() < _SQUARE_ON}
     top, left = north_west(cards)
     height, width = max(r for r, _ in cards) - top + 1, max(c for _, c in cards) - left + 1
@@ -194,6 +196,10 @@ def _unsure(
         if place in cards:
             if place in spread.loose or cards[place].card == FACE_DOWN or not spread.wholly_in_frame[n]:
                 unsure.add(place)
+            # A card far from its place may belong at the next one.
+            across, down = np.rint((spread.centres[n] - place[::-1]) / (2 * ON_LATTICE)).astype(int).tolist()
+            if across or down:
+                unsure |= {place, (place[0] + down, place[1] + across)}
         elif spread.mostly_in_frame[n] and certainty.get(place, 1) < SURE * (
             1 - spread.faces.chance("face", HIDDEN)[n]
         ):

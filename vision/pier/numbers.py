@@ -67,7 +67,7 @@ def _own_looks(found: Spots, vendors: np.ndarray, card: int) -> list[_Look]:
 
 def _usual_spots(found: Spots, vendors: np.ndarray) -> list[tuple[complex, float]]:
     """The place and height of each spot that many vendors vote for, as they lie."""
-    every = [_votes_near(found, vendors, *index, _QUARTER_TURNS[:1]) for index in np.ndindex(found.at.shape)]
+    every = [_votes_near(found, vendors, card, spot, _QUARTER_TURNS[:1]) for card, spot in np.ndindex(found.at.shape)]
     usual: list[tuple[complex, float]] = []
     for votes in sorted((votes for votes in every if votes.sum() > _USUAL), key=lambda votes: -votes.sum()):
         at = complex(np.average(found.at, weights=votes))
