@@ -5,7 +5,7 @@ import pytest
 from scoring import questions
 from scoring.city import bonus
 from scoring.city.notation import parse_city
-from tests.examples import BONUS, CITY, DROP, PIER, jpeg, table_jpeg
+from tests.examples import BONUS, CITY, DROP, PIER, jpeg, picture, table_jpeg
 from tests.pages.scripted import TALLEST_PIER, seen
 
 FINISHED = [
@@ -23,7 +23,10 @@ def bonus_tiles(rows):
     return [None if tile in bonus.flipped(city) else city.goals_of(tile) for tile in range(6)]
 
 
-def test_a_finished_table_of_four_takes_one_photo_to_its_winner(site, phone):
+def test_a_finished_table_of_four_takes_one_photo_to_its_winner(site, phone, services):
+    """After the usual two lessons. Untaught, this copy's grey roads on grey cells are in doubt, and need taps."""
+    for seed, rows in enumerate((CITY, ["SHRPF.", "F.HRRS", "PR.SH.", ".FPRSH", "HS.FP.", "R.SHFP"])):
+        services.reader.teach(picture("city", rows, seed), "city", {"rows": rows})
     totals = [questions.score({"rows": rows, "bonus": BONUS})["total"] for rows in FINISHED]
     thumb = phone(site)
     thumb.photograph(table_jpeg(FINISHED, bonus=[bonus_tiles(rows) for rows in FINISHED]), "#score")
