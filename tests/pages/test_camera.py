@@ -1,0 +1,105 @@
+"""The Camera page, and a game's pages while the camera follows it."""
+
+from datetime import UTC, datetime
+from types import SimpleNamespace
+
+import pytest
+
+from calibration.plan import starts_games
+from device.watcher import Status
+from scoring.errors import Phrase
+from table.city.actions import SetDrop
+from table.model import End
+from table.tracking import Doubt
+from tests.games.playing import DROP, board, city_setup, lay
+from tests.pages.tracked import attach_camera, open_quickly
+
+HOMES = lay(1, 0, "H", (0, 0), (2, 0), (2, 1))
+
+
+@pytest.fixture
+def station(services):
+    return attach_camera(services)
+
+
+def followed_game(services, station):
+    game_id = services.games.create(city_setup(watched=True, automatic=True), SetDrop(1, DROP))
+    station.watcher.status = Status(game_id)
+    return game_id
+
+
+def test_a_followed_game_asks_for_nothing_and_marks_the_cameras_guesses(client, quick_thumb, services, station):
+    thumb, game_id = quick_thumb, followed_game(services, station)
+    thumb.go("/")
+    thumb.tap("#carry-on")
+    assert "The camera is following." in thumb.text("#following")
+    assert thumb.texts(".//main//button") == [] and thumb.texts(".//div[@class='actions']/a") == ["Hint"]
+    services.games.act(game_id, HOMES, camera=True, doubtful=True)
+    stamp = client.get("/games/1/stamp").text
+    station.watcher.status = Status(game_id, doubts=(Doubt("city", 0, Phrase("Yes"), board("H"), ((0, 0),)),))
+    assert client.get("/games/1/stamp").text != stamp
+    thumb.go("/games/1")
+    assert thumb.root.findall(".//g[@class='unsure']") and thumb.text("#total-0").endswith("?")
+    services.games.act(game_id, End())
+    thumb.go("/games/1")
+    assert thumb.has("#doubtful")
+
+
+def test_hint_is_the_only_tap_once_the_phone_is_known(app, services, station):
+    thumb = open_quickly(app, followed_game(services, station))
+    thumb.tap("#hint", "#seat-1")
+    assert thumb.texts(".//h1") == ["Hint for Bo"] and not thumb.has("#play")
+    thumb.tap("#done", "#hint")
+    assert thumb.has("#reason")
+
+
+def test_the_phones_take_over_when_the_camera_fails(app, services, station):
+    station.frame, station.problem = None, Phrase("The camera has no picture just now.")
+    thumb = open_quickly(app, followed_game(services, station))
+    assert thumb.has("#colour-H") and station.problem in thumb.texts(".//span")
+
+
+def test_a_phone_that_only_looks_on_dates_the_cameras_game(app, client, services, station):
+    url = open_quickly(app, followed_game(services, station)).root.find(".//*[@data-clock-url]").get("data-clock-url")
+    client.post(url, data={"clock": int(datetime(2031, 5, 4, 12, tzinfo=UTC).timestamp() * 1000)})
+    assert services.games.get(1).started.startswith("2031-05-04")
+
+
+def test_an_area_is_overridden_and_forgotten(site, phone, services, station):
+    thumb = phone(f"{site}/camera")
+    thumb.tap("#calibrate", "Drop")
+    thumb.page.locator(".area:visible .handle").first.press("ArrowLeft")
+    thumb.tap("Seat 2", "#fixed-1", "#north-left", "#save")
+    plan = services.profile.plan()
+    assert (plan.north, plan.areas["shake"], len(plan.areas["city"])) == ("left", ((0.34, 0.3, 0.65, 0.7),), 1)
+    assert "pier" not in plan.areas
+    thumb.tap("#calibrate", "Let it find everything by itself", "#forget-yes")
+    assert not services.profile.plan()
+
+
+def test_the_cameras_controls(client, quick_thumb, services, station):
+    quick_thumb.go("/camera")
+    quick_thumb.tap("#refocus")
+    client.post("/camera/starts-games")
+    assert station.refocused == [True] and not starts_games(services.profile)
+    assert client.get(quick_thumb.find("#report").get("href")).data == b"the last minutes"
+    quick_thumb.tap("#lesson-city")
+    assert quick_thumb.url.startswith("/settings/lessons/new")
+
+
+def test_the_demo_opens_the_game_that_it_lays_out(quick_thumb, services, station):
+    laid_out = []
+    services.demo = SimpleNamespace(start=laid_out.append)
+    followed_game(services, station)
+    quick_thumb.go("/camera")
+    quick_thumb.tap("#demo-city")
+    assert laid_out == ["city"] and not quick_thumb.has("#following")
+    followed_game(services, station)
+    quick_thumb.go(quick_thumb.url)
+    assert quick_thumb.url.startswith("/games/2")
+
+
+def test_the_pin_guards_the_cameras_settings_and_pictures(client, services, station):
+    services.profile.save_pin_hash("pbkdf2:sha256:1$salt$hash")
+    posts = [client.post(f"/camera/{path}") for path in ("calibrate", "calibrate/forget", "starts-games", "lesson")]
+    assert {response.status_code for response in (*posts, client.get("/camera/report.zip"))} == {403}
