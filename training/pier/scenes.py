@@ -112,7 +112,7 @@ def _records(rng: Random, sample: Sample, picture: np.ndarray) -> dict[str, Reco
 def photos(subject: str, seed: int, art: Art) -> Iterator[dict[str, Record]]:
     """Two photos of one edition; for each, a record by the name of each network that learns from it."""
     rng = Random(f"{subject} {seed}")
-    edition = PierEdition(seed, art, detailed=rng.random() < records.DETAILED_SHARE)
+    edition = PierEdition(seed, art, detailed=records.is_detailed(rng, seed))
     for _ in range(2):
         layout = edition.pier(rng, _tokens(rng, seed))
         side = 32 * round(min(768, max(layout.shape) * rng.uniform(90, 150)) / 32)
