@@ -12,10 +12,10 @@ from vision.city.examples import NOT_PIECES, TWINS, Examples
 from vision.networks import Seen
 
 _NETWORK_FLOOR = 1e-4
-# Tiles. These were fitted on drawn editions, with full and with sparse lessons.
+# Tiles. These were fitted on drawn editions, with full and with sparse lessons, and then softened to mark more.
 _STRANGE, _FAMILIAR = 0.3, 0.95  # a tile's best likeness: from examples that say nothing, to examples that decide
 _NETWORK_WEIGHTS = 1.25, 0.3  # at those two ends
-_TILE_SHARPNESS, _UNTAUGHT_LIKENESS, _RIVAL_LIKENESS = 33, 0.7, 0.8
+_TILE_SHARPNESS, _UNTAUGHT_LIKENESS, _RIVAL_LIKENESS = 24, 0.7, 0.8
 # Cubes, and pieces in unusual colours.
 _LIKENESS_WEIGHT, _NETWORK_WEIGHT_BY_TWINS, _CUBE_COLOUR_WEIGHT = 0.6, 0.55, 0.7
 _UNUSUAL_NETWORK_WEIGHT, _UNUSUAL_COLOUR_WEIGHT = 0.4, 1.4
