@@ -12,7 +12,9 @@ def lessons(args: Namespace) -> int:
     """Lists the profile's lessons, oldest first."""
     found = open_profile(args.profile).lessons.all()
     for lesson in found:
-        line = f"{lesson.id:>4}  {lesson.subject:5}  {lesson.taught[:10]}  {lesson.source:10}  {' / '.join(lesson.rows)}"
+        line = (
+            f"{lesson.id:>4}  {lesson.subject:5}  {lesson.taught[:10]}  {lesson.source:10}  {' / '.join(lesson.rows)}"
+        )
         fields = {"id": lesson.id, "kind": lesson.subject, "taught": lesson.taught, "source": lesson.source}
         print(json.dumps(fields | {"rows": lesson.rows}) if args.json else line)
     if not found and not args.json:

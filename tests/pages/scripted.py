@@ -13,7 +13,10 @@ TALLEST_PIER = [
     "R1 R2 R3",
     "B4 . R5*",
     "B3 R6 B2",
-    *(f". {card} ." for card in ["R7", "B7", "R8", "B8", "R1", "R3", "R5", "R7", "B1", "B5", "B6", "M", "M", "R-", "X0"]),
+    *(
+        f". {card} ."
+        for card in ["R7", "B7", "R8", "B8", "R1", "R3", "R5", "R7", "B1", "B5", "B6", "M", "M", "R-", "X0"]
+    ),
 ]
 _LATTICE = Lattice(np.array([(40.0, 0, 120), (0, 40, 120), (0, 0, 1)]))
 
