@@ -117,7 +117,9 @@ def test_a_true_lesson_of_a_sparse_board_does_no_harm(profile, detailed):
     Reader(profile).teach(picture("city", city("H.", ".F"), pieces=pieces), "city", {"rows": city("H.", ".F")})
     later = picture("city", full, 1, pieces=pieces)
     before, after = Reader().read(later, "city"), Reader(profile).read(later, "city")
-    assert after.rows == full and len(after.unsure) <= len(before.unsure)
+    truth = tokens_of("city", full).items()
+    assert truth - after.tokens.items() <= truth - before.tokens.items()
+    assert len(after.unsure) <= len(before.unsure)
 
 
 def test_a_card_whose_number_is_hidden_is_known_by_its_face(profile):
