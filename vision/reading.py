@@ -19,6 +19,7 @@ EMPTY = "."
 FITS = 0.01  # the least chance that a place may give to a position that fits
 DECISIVE = math.log(30)  # how much likelier than the runner-up a choice must be
 WARINESS = 0.7  # how much each doubt in a photo raises the bar for its other places
+SURE_OF_A_LOOSE_PIECE = 0.9
 _FLOOR = 1e-5
 
 
@@ -53,6 +54,11 @@ class Reading:
     @property
     def tokens(self) -> dict[Place, str]:
         return tokens_of(self.subject, self.rows)
+
+    @property
+    def surely_nearby(self) -> tuple[str, ...]:
+        """The tokens of the loose pieces that are beyond doubt."""
+        return tuple(piece.token for piece in self.nearby if piece.chances[piece.token] > SURE_OF_A_LOOSE_PIECE)
 
     @property
     def shape(self) -> tuple[int, int]:

@@ -62,7 +62,7 @@ class Sighting:
             read=tokens,
             lattice=reading.lattice.matrix.tolist(),
             north=reading.north,
-            nearby=tuple(str(piece.token) for piece in reading.nearby),
+            nearby=tuple(map(str, reading.surely_nearby)),
             goals=tuple(goal and str(goal) for goal in reading.goals),
             flipped=tuple(None if face is None else bool(face) for face in reading.flipped),
         )

@@ -8,7 +8,7 @@ from scoring.errors import IllegalMove, Phrase
 from scoring.pier import cards, notation
 from scoring.pier.position import Pier, trimmed
 from scoring.pier.words import card_name
-from table.pier import corrections, inference
+from table.pier import corrections, inference, untracked
 from table.pier.actions import Draw, SetPier
 from table.pier.state import PierState
 from table.seen import (
@@ -26,7 +26,6 @@ from table.seen import (
 )
 from vision.reading import Reading
 
-SURE_CARD = 0.9  # the chance above which a card beside the pier is recorded as drawn
 CLEAR_MARGIN = 2  # cards by which a turned photo must match the record better, as a single one may be misread
 
 
@@ -43,12 +42,8 @@ def interpret(state: PierState, seen: Sequence[Seen], correcting: bool = False) 
 
 def _drawn(state: PierState, reading: Reading) -> Finding:
     """One card that lies face up beside the pier is the card that was drawn."""
-    if len(reading.nearby) != 1 or not state.pier or state.over:
-        return Finding()
-    (loose,) = reading.nearby
-    card = notation.from_token(loose.token).card
-    is_sure = card in cards.CARDS and loose.chances.get(loose.token, 0) > SURE_CARD
-    return Finding((Draw(state.turn, card),)) if is_sure else Finding()
+    card = untracked.drawn_card(reading.surely_nearby)
+    return Finding((Draw(state.turn, card),)) if card and state.pier and not state.over else Finding()
 
 
 def _pier(state: PierState, pier: Seen, correcting: bool) -> Finding:

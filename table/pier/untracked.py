@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from scoring.pier import cards
+from scoring.pier import cards, notation
 from scoring.pier.cards import Card
 from scoring.pier.position import Pier
 
@@ -18,6 +18,16 @@ def _counted(some: Iterable[Card]) -> Counter[Card]:
 
 def _drawn(pier: Pier, card: Card | None = None) -> Counter[Card]:
     return _counted([*pier.cards.values(), *[cards.MOMOS[0]] * pier.momo_removed, *([card] if card else [])])
+
+
+def drawn_card(beside: Iterable[str]) -> Card | None:
+    """The card that was drawn, from the tokens of those that lie beside the pier in one photo.
+
+    It is never a MOMO: one that was found earlier lies there too, and the score board can pass for one.
+    """
+    faces = [notation.from_token(token).card for token in beside]
+    possible = [face for face in faces if face in cards.CARDS and not cards.is_momo(face)]
+    return possible[0] if len(possible) == 1 else None
 
 
 def turn(pier: Pier) -> int:

@@ -136,7 +136,9 @@ def test_a_photo_from_another_side_of_the_table_is_turned(keeper, game):
 def test_a_card_face_up_beside_the_pier_is_the_one_drawn(keeper, game):
     doubtful, sure = (LoosePiece("B5", {"B5": chance}, (0, 0)) for chance in (0.6, 0.99))
     assert keeper.see(game, [photo_of("pier", RING, nearby=(doubtful,))]).game.state.card is None
-    state = keeper.see(game, [photo_of("pier", PUSHED, nearby=(sure,))]).game.state
+    found_momo = LoosePiece("M", {"M": 0.99}, (0, 0))
+    assert keeper.see(game, [photo_of("pier", RING, nearby=(found_momo,))]).game.state.card is None
+    state = keeper.see(game, [photo_of("pier", PUSHED, nearby=(found_momo, sure))]).game.state
     assert (state.turn, state.card) == (2, "B5")
 
 

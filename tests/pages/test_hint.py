@@ -1,6 +1,5 @@
 """Hint remembers the board, counts the rounds, and asks only for what it cannot know."""
 
-from types import SimpleNamespace
 from xml.etree.ElementTree import tostring
 
 import pytest
@@ -11,6 +10,7 @@ from scoring.pier.position import Pier
 from table.pier import untracked
 from tests.examples import CITY, DROP, PIER, city
 from tests.pages.scripted import seen
+from vision.reading import LoosePiece
 
 OTHER_DROP = ["PPS", "FHR", "SHF"]
 GROWN = [*CITY[:5], "SS...."]
@@ -88,7 +88,8 @@ def test_a_drawn_card_in_the_photo_is_not_asked_for_once_the_level_is_known(thum
     script.photograph(thumb, seen("pier", PIER), camera="#hint")
     thumb.tap("#level-1", "#card-R8")
     assert title(thumb) == "Hint for turn 1 of 12"
-    script.photograph(thumb, seen("pier", [f"{PIER[0]} R8", *PIER[1:]], nearby=(SimpleNamespace(token="B7"),)))
+    found_momo, drawn = (LoosePiece(token, {token: 0.99}, (0, 0)) for token in ("M", "B7"))
+    script.photograph(thumb, seen("pier", [f"{PIER[0]} R8", *PIER[1:]], nearby=(found_momo, drawn)))
     assert title(thumb) == "Hint for turn 2 of 12" and "blue 7" in thumb.text("#instruction")
 
 

@@ -79,7 +79,7 @@ def take(found: list[Sighting]) -> str:
     """A card that lies beside the pier is taken for the one drawn."""
     sighting, (asked, counters, before) = found[0], _recall()
     now = score_board.pier_of(sighting, Counters())
-    card = notation.from_token(sighting.nearby[0]).card if len(sighting.nearby) == 1 else None
+    card = untracked.drawn_card(sighting.nearby)
     if forms.last("retake"):
         sighting, asked = sighting.after(sightings.recall(SLOT)), replace(asked, card=asked.card or card)
     elif untracked.grew_from(before, now):
