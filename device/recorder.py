@@ -53,7 +53,10 @@ class Recorder:
             return False
         added = len(game.events) - len(before.events)
         only_set_up = game.events[: len(before.events)] == before.events and game.camera_events >= added
-        if answered or not only_set_up:
+        if before.doubtful and not game.doubtful and not added:  # a player has checked all of it
+            self._marked_before = False
+            self._restart(self.doubts)
+        elif answered or not only_set_up:
             self._restart([doubt for doubt in self.doubts if _about(doubt) in answered])
         return True
 

@@ -10,7 +10,7 @@ from typing import Any
 from scoring.errors import IllegalMove, Phrase
 from scoring.fields import Json
 from table.errors import Stale
-from table.model import Action, End, Notice, Rename, Setup, State
+from table.model import Action, End, Notice, Rename, Setup, State, parse_action
 from table.protocol import GamePart, part_for
 
 UNDO, REDO, WITHDRAW, DOUBT, SETTLE = "undo", "redo", "withdraw", "doubt", "settle"
@@ -125,7 +125,7 @@ class Game:
 
     def action(self, event: Event) -> Action:
         """The action that gave an event. Raises BadInput for one that was migrated from format 1."""
-        return self.part.parse_action(event.body)
+        return parse_action(event.body, self.part.actions)
 
     def _is_timeless(self, event: Event) -> bool:
         return any(action.TIMELESS and event.body["type"] == action.TYPE for action in self.part.actions)

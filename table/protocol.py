@@ -25,9 +25,6 @@ class GamePart(Protocol):
     def parse_setup(self, data: Json, settings: Any) -> Setup:
         """A set-up from a form's JSON. Raises BadInput."""
 
-    def parse_action(self, data: Json) -> Action:
-        """Reads `Action.to_json`. Raises BadInput."""
-
     def start(self, setup: Any) -> State:
         """The state before anything is recorded."""
 

@@ -35,9 +35,6 @@ class CityPart:
     stored = staticmethod(stored.stored)
     format_1_states = staticmethod(format1.states)
 
-    def parse_action(self, data: Json) -> model.Action:
-        return model.parse_action(data, self.actions)
-
     def finished_table(self, positions: Sequence[City], names: Sequence[str], settings: CitySettings) -> CityState:
         # All seats have the same goals, so one that any board shows is known for all.
         lines = zip(*(city.bonus.goals for city in positions if city.bonus), strict=True)

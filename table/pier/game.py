@@ -32,9 +32,6 @@ class PierPart:
     stored = staticmethod(stored.stored)
     format_1_states = staticmethod(format1.states)
 
-    def parse_action(self, data: Json) -> model.Action:
-        return model.parse_action(data, self.actions)
-
     def finished_table(self, positions: Sequence[Pier], names: Sequence[str], settings: PierSettings) -> PierState:
         (pier,) = positions
         setup = PierSetup(tuple(names), replace(settings, tracks=pier.tracks, rules=pier.rules), AFTER_THE_END)

@@ -137,6 +137,14 @@ def test_a_question_outlives_something_else_done_on_a_phone(table):
     assert not table.questions and not table.game.doubtful
 
 
+def test_a_score_that_a_player_has_checked_is_not_marked_again(table):
+    doubtful_move(table)
+    table.games.mark(table.id, doubtful=False)
+    table.record()
+    table.board(0, board("H", ".R", "HH"), {(1, 1): ("P", 0.6)})
+    assert not table.game.doubtful and not table.recorder.doubts
+
+
 def test_a_move_that_the_players_kept_against_the_rules_stays(table):
     table.drop(FIRST)
     table.games.act(table.id, lay(1, 0, "H", (0, 0), force=True))

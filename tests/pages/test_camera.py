@@ -43,6 +43,8 @@ def test_a_followed_game_asks_for_nothing_and_marks_the_cameras_guesses(client, 
     services.games.act(game_id, End())
     thumb.go("/games/1")
     assert thumb.has("#doubtful")
+    thumb.tap("#checked")
+    assert not thumb.has("#doubtful") and not thumb.text("#total-0").endswith("?")
 
 
 def test_hint_is_the_only_tap_once_the_phone_is_known(app, services, station):

@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from scoring import fields
 from scoring.errors import Phrase
 from scoring.hint import OFFERED
-from table.model import Action, End, Rename
+from table.model import Action, End, Rename, parse_action
 from web import address, forms, pin, saving
 from web.play.view import View
 from web.services import services
@@ -51,7 +51,7 @@ def act(game_id: int) -> Response:
         sent = json.loads(forms.last("action"))
     except (ValueError, RecursionError):
         raise forms.malformed() from None
-    return record(view, view.game.part.parse_action(fields.mapping(sent, "action")))
+    return record(view, parse_action(fields.mapping(sent, "action"), view.game.part.actions))
 
 
 @blueprint.post("/clock")
@@ -74,6 +74,13 @@ def undo(game_id: int) -> Response:
 @blueprint.post("/redo")
 def redo(game_id: int) -> Response:
     services().games.redo(game_id, forms.key(), forms.number("version", 0, _LATEST_VERSION))
+    return forms.go(url_for(".show", game_id=game_id))
+
+
+@blueprint.post("/checked")
+def checked(game_id: int) -> Response:
+    """A player has checked what the camera guessed against the table."""
+    services().games.mark(game_id, doubtful=False)
     return forms.go(url_for(".show", game_id=game_id))
 
 
