@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import math
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,10 +13,11 @@ import cv2
 import numpy as np
 
 from vision import models
-from vision.models import Model
+from vision.models import FINDER_STRIDE, Model
 
 _ONE_AT_A_TIME = threading.Lock()  # an OpenCV network keeps its input between calls
 _BATCH = 32
+_STRIP_PIXELS, _STRIP_OVERLAP = 500_000, 64  # the finder takes some 90 bytes a pixel, and keeps them
 
 
 def _weights(name: str) -> bytes:
@@ -55,10 +57,16 @@ def forward(name: str, pictures: np.ndarray, outputs: Sequence[str]) -> list[np.
 
 
 def finder_maps(picture: np.ndarray) -> np.ndarray:
-    """The finder's ten maps, at a quarter of the picture's size."""
+    """The finder's ten maps, at a quarter of the picture's size. A large picture is run in overlapping strips."""
     height, width = picture.shape[:2]
     padded = cv2.copyMakeBorder(picture, 0, -height % 32, 0, -width % 32, cv2.BORDER_CONSTANT, value=(128, 128, 128))
-    return forward("finder", padded[None], ["maps"])[0][0]
+    strips, columns = math.ceil(height * width / _STRIP_PIXELS), padded.shape[1]
+    step, parts = 32 * math.ceil(columns / 32 / strips), []
+    for left in range(0, columns, step):
+        start = max(left - _STRIP_OVERLAP, 0)
+        maps = forward("finder", padded[None, :, start : left + step + _STRIP_OVERLAP], ["maps"])[0][0]
+        parts.append(maps[..., (left - start) // FINDER_STRIDE :][..., : step // FINDER_STRIDE])
+    return np.concatenate(parts, axis=-1)
 
 
 def softmax(scores: np.ndarray) -> np.ndarray:

@@ -1,6 +1,7 @@
 """`follow`: the watch loop, run over a recording as fast as it can go."""
 
 import json
+import os
 import sys
 import tempfile
 from argparse import Namespace
@@ -131,6 +132,7 @@ def _in_words(result: Json, recorder: Recorder) -> str:
 def run(args: Namespace) -> int:
     """Follows in a store of its own, so that nothing reaches the history without --save."""
     cv2.setNumThreads(1)  # the pictures are too small for more to pay
+    os.environ.setdefault("OPENCV_FFMPEG_THREADS", "1")  # each of the decoder's threads holds frames of its own
     given, recording, profile = _given(args.setup), Recording(Path(args.source)), open_profile(args.profile)
     with tempfile.TemporaryDirectory() as name:
         keeper, album = Keeper(Games(Path(name))), Album(Path(name, "photos"))

@@ -6,7 +6,9 @@ import pytest
 from simulator import photos, props, samples
 from tests import examples
 from tests.examples import CITY, DROP, GOALS, PIER, picture, table_picture
+from vision import networks
 from vision.errors import Unreadable
+from vision.finder import Detection
 from vision.reader import Reader
 from vision.reading import tokens_of
 
@@ -27,6 +29,15 @@ def test_every_board_is_read_clockwise_and_then_the_drop(four_boards):
     ]
     quarters = [(x > 0.5, y > 0.5) for x, y in (thing["centre"] for thing in things[:4])]
     assert quarters == [(False, False), (True, False), (True, True), (False, True)]
+
+
+def test_a_large_picture_shows_the_same_pieces_in_strips_as_whole(four_boards, monkeypatch):
+    in_strips = Detection(four_boards, 1024).pieces(1)
+    monkeypatch.setattr(networks, "_STRIP_PIXELS", 10**9)
+    whole = Detection(four_boards, 1024).pieces(1)
+    cells = whole.centres[whole.heat > 0.8]
+    assert len(cells) > 130
+    assert np.linalg.norm(cells[:, None] - in_strips.centres, axis=2).min(axis=1).max() < 3
 
 
 def test_the_drop_takes_its_north_from_the_boards():
@@ -57,7 +68,7 @@ def test_a_city_cropped_close_is_still_a_city():
     drawn = examples.sample("city")
     corners = drawn.photo.pixels(drawn.layout.corners(1 / 3), 0)
     (left, top), (right, bottom) = corners.min(axis=0).astype(int), corners.max(axis=0).astype(int)
-    reading = Reader().read(drawn.photo.picture[top:bottom, left:right].copy())
+    reading = Reader().read_as(drawn.photo.picture[top:bottom, left:right].copy())
     assert (reading.subject, reading.rows) == ("city", CITY)
 
 
