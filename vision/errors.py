@@ -1,10 +1,12 @@
 """Why a photo gave no reading, or no lesson."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from scoring import fields
 from scoring.errors import TablescoreError
 from scoring.fields import Place
+
+_MOST_CONTRADICTED = 0.25  # a share of the places
 
 
 class BadPhoto(TablescoreError, ValueError):
@@ -39,17 +41,18 @@ def covered() -> NotFound:
     return NotFound("Something is in the way. Move hands and other things aside, and take it again.")
 
 
-def contradiction(places: Iterable[Place], of_lessons: bool) -> LessonRefused:
-    """Names the first of the places where a lesson disagrees with its photo, or with the other lessons."""
-    first, *others = places
-    if of_lessons:
-        return LessonRefused(
-            "This contradicts the other lessons at {place}, and at {count} more places. Check the position, or forget the wrong lesson.",
-            place=fields.place_name(first),
-            count=len(others),
+def refuse_contradictions(by_photo: Sequence[Place], by_lessons: Sequence[Place], places: int) -> None:
+    """Raises LessonRefused if its photo, or the other lessons, contradict a lesson at too many of its `places`."""
+    allowed = max(1, _MOST_CONTRADICTED * places)
+    if len(by_photo) > allowed:
+        raise LessonRefused(
+            "The position does not match the photo at {place}, and at {count} more places. Check it, and which way is north.",
+            place=fields.place_name(min(by_photo)),
+            count=len(by_photo) - 1,
         )
-    return LessonRefused(
-        "The position does not match the photo at {place}, and at {count} more places. Check it, and which way is north.",
-        place=fields.place_name(first),
-        count=len(others),
-    )
+    if len(by_lessons) > allowed:
+        raise LessonRefused(
+            "This contradicts the other lessons at {place}, and at {count} more places. Check the position, or forget the wrong lesson.",
+            place=fields.place_name(min(by_lessons)),
+            count=len(by_lessons) - 1,
+        )

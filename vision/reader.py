@@ -67,26 +67,23 @@ class Reader:
 
     def _one(
         self, search: Search, subject: Subject, north: str | None, marked: Marked | None, at: Point | None = None
-    ) -> whole_table.Sighting:
+    ) -> whole_table.Candidate:
         if marked:
             _check_corners(marked)
-            return whole_table.Sighting(subject, marked.corners, subject.look(search, north, marked))
+            return whole_table.Candidate(subject, marked.corners, subject.look(search, north, marked))
         return whole_table.one(search, subject, north, at)
 
     def read(
         self,
         picture: np.ndarray,
-        subject: str | None = None,
+        subject: str,
         north: str | None = None,
         marked: Marked | None = None,
         among: Sequence[Sequence[str]] | None = None,
     ) -> Reading:
-        """With no `subject`, the first thing that the picture shows. With `among`, one of those positions' rows."""
-        if subject is None:
-            reading = whole_table.main_reading(self.read_table(picture, north))
-        else:
-            sighting = self._one(self._search(picture, north), _subject(subject), north, marked)
-            reading = sighting.subject.read(sighting.look, self._knowledge)
+        """With `among`, the answer is one of those positions' rows."""
+        found = self._one(self._search(picture, north), _subject(subject), north, marked)
+        reading = found.subject.read(found.look, self._knowledge)
         return reading if among is None else self._among(reading, among)
 
     def read_table(self, picture: np.ndarray, north: str | None = None, subjects: Sequence[str] | None = None) -> Table:
@@ -96,8 +93,8 @@ class Reader:
 
     def read_set(self, picture: np.ndarray, subject: str) -> Reading:
         """A photo of every piece in the box, laid out in rows, for the owner to confirm as a lesson."""
-        sighting = self._one(self._search(picture, None), _subject(subject), None, None)
-        return sighting.subject.read_set(sighting.look, self._knowledge)
+        found = self._one(self._search(picture, None), _subject(subject), None, None)
+        return found.subject.read_set(found.look, self._knowledge)
 
     def read_as(
         self,
@@ -107,7 +104,7 @@ class Reader:
         among: Sequence[Sequence[str]] | None = None,
     ) -> Reading | Table:
         """As the `read` command: `kind` is a subject or "table". With none, several boards make a table."""
-        if kind not in (None, questions.TABLE):
+        if kind is not None and kind != questions.TABLE:
             return self.read(picture, kind, north, among=among)
         if kind and among is not None:
             raise BadInput("among picks one position, so it cannot be used with a table.")
@@ -150,10 +147,10 @@ class Reader:
         assert self._profile, "teaching needs a profile"
         rows = clean_rows(subject, fields.mapping(truth, "The true position"))
         search = self._search(picture, north)
-        sighting = self._one(search, _subject(subject), north, marked, at)
-        photo = _photo_key(search, sighting.subject, sighting.corners.mean(axis=0))
+        found = self._one(search, _subject(subject), north, marked, at)
+        photo = _photo_key(search, found.subject, found.corners.mean(axis=0))
         others = Knowledge(self._profile, without=photo)
-        labelled = sighting.subject.lesson(sighting.look, {**truth, "rows": rows}, vouched, others)
+        labelled = found.subject.lesson(found.look, {**truth, "rows": rows}, vouched, others)
         return self._profile.lessons.add(subject, rows, source, {labelled.model.name: labelled.stored(photo)})
 
     def for_one_game(self) -> "Reader":

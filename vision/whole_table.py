@@ -19,7 +19,7 @@ _SPARE_TRIES = 3  # things cut off by the frame must not use up the places of wh
 
 
 @dataclass(frozen=True)
-class Sighting:
+class Candidate:
     """Something found at `corners`: its patches, or else why they could not be cut."""
 
     subject: Subject
@@ -28,31 +28,31 @@ class Sighting:
     problem: Unreadable | None = None
 
 
-def _sightings(search: Search, subject: Subject, north: str | None) -> Iterator[Sighting]:
+def _candidates(search: Search, subject: Subject, north: str | None) -> Iterator[Candidate]:
     """The clearest first."""
     for _ in range(subject.most + (_SPARE_TRIES if subject.most > 1 else 0)):
         before = len(search.claims)
         try:
             look = subject.look(search, north, None)
-            yield Sighting(subject, search.claims[-1].corners, look)
+            yield Candidate(subject, search.claims[-1].corners, look)
         except Absent:
             del search.claims[before:]
             return
         except Unreadable as problem:
-            yield Sighting(subject, search.claims[-1].corners, problem=problem)
+            yield Candidate(subject, search.claims[-1].corners, problem=problem)
 
 
-def one(search: Search, subject: Subject, north: str | None, at: tuple[float, float] | None) -> Sighting:
+def one(search: Search, subject: Subject, north: str | None, at: tuple[float, float] | None) -> Candidate:
     """The one of its subject that is meant: the one `at` these shares of the picture, or else the only whole one.
 
     Of several whole ones, that in the middle of the picture is meant. Raises Unreadable.
     """
-    found, size = list(_sightings(search, subject, north)), search.picture.shape[1::-1]
+    found, size = list(_candidates(search, subject, north)), search.picture.shape[1::-1]
     if not found:
         raise subject.absent()
     point = np.multiply(at or (0.5, 0.5), size).tolist()
-    pointed = [s for s in found if cv2.pointPolygonTest(s.corners.astype(np.float32), point, False) > 0]
-    whole = [s for s in found if not isinstance(s.problem, CutOff)]
+    pointed = [c for c in found if cv2.pointPolygonTest(c.corners.astype(np.float32), point, False) > 0]
+    whole = [c for c in found if not isinstance(c.problem, CutOff)]
     meant = pointed or whole or found[:1]
     if len(meant) > 1:
         raise Unreadable(
@@ -63,16 +63,16 @@ def one(search: Search, subject: Subject, north: str | None, at: tuple[float, fl
     return meant[0]
 
 
-def _thing(search: Search, sighting: Sighting, knowledge: Knowledge) -> Thing:
-    reading, problem = None, sighting.problem
+def _thing(search: Search, candidate: Candidate, knowledge: Knowledge) -> Thing:
+    reading, problem = None, candidate.problem
     if not problem:
         try:
-            reading = sighting.subject.read(sighting.look, knowledge)
+            reading = candidate.subject.read(candidate.look, knowledge)
         except Unreadable as error:
             problem = error
-    corners = reading.corners if reading else sighting.corners
+    corners = reading.corners if reading else candidate.corners
     x, y = np.clip(corners.mean(axis=0) / search.picture.shape[1::-1], 0, 1).tolist()
-    return Thing(sighting.subject.name, (x, y), corners, reading, problem)
+    return Thing(candidate.subject.name, (x, y), corners, reading, problem)
 
 
 def _clockwise(things: list[Thing]) -> list[Thing]:
@@ -87,7 +87,7 @@ def read(search: Search, wanted: Sequence[Subject] | None, north: str | None, kn
     found: dict[Subject, list[Thing]] = {}
     # What shows best is claimed first, so that its parts cannot pass for something else.
     for subject in sorted(listed, key=lambda subject: -search.share_shown(subject)):
-        things = [_thing(search, sighting, knowledge) for sighting in _sightings(search, subject, north)]
+        things = [_thing(search, candidate, knowledge) for candidate in _candidates(search, subject, north)]
         found[subject] = _clockwise([thing for thing in things if not isinstance(thing.problem, Absent)])
     if not any(found.values()):
         raise Absent("Nothing of either game was found. Photograph all of it from above, in good light.")

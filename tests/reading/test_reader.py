@@ -16,7 +16,7 @@ ISLANDS = ["R1* B2 . R7 .", "M R- . . B8", ". X0 R3 B5 R6"]
 @pytest.mark.parametrize("kind, rows", [*ROWS.items(), ("pier", ISLANDS)])
 def test_an_unseen_edition_reads_untaught_and_always_alike(kind, rows):
     shown = picture(kind, rows)
-    first, again = Reader().read(shown), Reader().read(shown.copy(), kind)
+    first, again = Reader().read_as(shown), Reader().read(shown.copy(), kind)
     assert (first.subject, first.rows) == (kind, rows)
     assert first.chances == again.chances
 

@@ -13,7 +13,6 @@ from vision.lattice import Place
 from vision.models import HIDDEN
 from vision.reading import EMPTY, Tokens
 
-MOST_CONTRADICTED = 0.25  # the share of a lesson's pieces that may be contradicted
 _MUCH_CLOSER = 0.25  # in cosine: a patch this much more like another class's examples than its own contradicts them
 
 
@@ -40,13 +39,13 @@ def check(square: Square, lesson: Labelled, taught: Examples) -> None:
     used = np.flatnonzero(np.array(lesson.under("face")) != HIDDEN)
     labels, embeddings = np.array(lesson.under("face"))[used], square.seen.embeddings["face"][used]
     guesses = np.array(square.seen.model.heads["face"])[square.seen.chances["face"][used].argmax(axis=1)]
-    against = {False: outvoted(embeddings @ embeddings.T, labels, np.arange(len(used))) & (guesses != labels)}
+    by_photo = used[outvoted(embeddings @ embeddings.T, labels, np.arange(len(used))) & (guesses != labels)]
+    by_lessons = []
     if known := sorted(set(taught.labels)):
         alike = np.column_stack([taught.resemblance(embeddings, name) for name in known])
         own = np.where(labels[:, None] == np.array(known), alike, -1).max(axis=1, initial=-1)
         closest = alike.max(axis=1, initial=-1)
-        against[True] = (closest > TWINS) & (closest > own + _MUCH_CLOSER)
+        by_lessons = used[(closest > TWINS) & (closest > own + _MUCH_CLOSER)].tolist()
     # A correction labels few places, so the limit is a share of the whole grid.
-    for of_lessons, wrong in against.items():
-        if wrong.sum() > MOST_CONTRADICTED * square.side**2:
-            raise errors.contradiction([square.places[n] for n in used[wrong]], of_lessons)
+    places = square.places
+    errors.refuse_contradictions([places[n] for n in by_photo], [places[n] for n in by_lessons], square.side**2)

@@ -51,7 +51,7 @@ _NO_CARD = _OPTIONS.index(PlacedCard(EMPTY))
 
 def recognise(spread: Spread, known: KnownFaces) -> tuple[np.ndarray, Recognition]:
     """The patches that may show a card's face, and what the taught faces say of those."""
-    face_up = np.flatnonzero(spread.faces.chance("face", NOTHING, HIDDEN, FACE_DOWN) < 0.5)
+    face_up = np.flatnonzero(models.face_up(spread.faces))
     inspected = spread.faces.chance("inspector", models.INSPECTOR) > 0.5
     pawns = np.where(inspected, spots.of_inspectors(spread.faces), np.nan)
     return face_up, known.recognise(spread.faces.patches[face_up], pawns[face_up])

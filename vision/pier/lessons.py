@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 import numpy as np
 
 from scoring.pier import notation
-from scoring.pier.cards import CARDS, FACE_DOWN, PlacedCard, number
+from scoring.pier.cards import CARDS, PlacedCard, number
 from vision import errors
 from vision.errors import LessonRefused
 from vision.knowledge import Knowledge, Labelled
@@ -15,8 +15,7 @@ from vision.pier import cards, models
 from vision.pier.faces import KnownFaces
 from vision.pier.spread import SURELY_BARE, Spread
 
-MOST_CONTRADICTED = 0.25  # the share of a lesson's cards that may be contradicted
-_MOST_UNMATCHED = 0.12  # the share of its cards that the photo may seem to lack, or to have besides
+_MOST_UNMATCHED = 0.12  # the share of a lesson's cards that the photo may seem to lack, or to have besides
 _SURELY_ANOTHER_NUMBER = 0.002  # the chance that is left to the stated number
 _SURELY_ANOTHER_FACE = 6.0  # log-odds
 
@@ -24,7 +23,7 @@ _SURELY_ANOTHER_FACE = 6.0  # log-odds
 def shift_to(spread: Spread, tokens: Mapping[Place, str]) -> Place:
     """What moves the stated cards on to those in the photo. Raises LessonRefused unless the two shapes agree."""
     bare = spread.faces.chance("face", NOTHING)
-    face_up = spread.faces.chance("face", NOTHING, HIDDEN, FACE_DOWN) < 0.5
+    face_up = models.face_up(spread.faces)
     lying = {place for place, shows in zip(spread.places, face_up, strict=True) if shows} - spread.loose
     possible = {place for place, chance in zip(spread.places, bare, strict=True) if chance < SURELY_BARE}
 
@@ -56,20 +55,18 @@ def labelled(spread: Spread, tokens: Mapping[Place, str], vouched: Collection[Pl
 def check(spread: Spread, lesson: Labelled, shift: Place, known: KnownFaces) -> None:
     """Raises LessonRefused if many cards plainly show other numbers, or other taught faces."""
     face_up, recognition = cards.recognise(spread, known)
-    against: dict[bool, list[Place]] = {False: [], True: []}
+    by_photo, by_lessons = [], []
     for row, n in enumerate(face_up):
         token, (r, c) = lesson.under("card")[n], spread.places[n]
         if token == HIDDEN or (card := notation.from_token(token).card) not in CARDS:
             continue
         digit, fits = number(card), spread.numbers.digits[n]
         if digit is not None and fits[digit] < _SURELY_ANOTHER_NUMBER * fits.sum():
-            against[False].append((r - shift[0], c - shift[1]))
+            by_photo.append((r - shift[0], c - shift[1]))
         closest = max(evidence[row] for evidence in recognition.cards.values())
         if card in known.cards and closest - recognition.cards[card][row] > _SURELY_ANOTHER_FACE:
-            against[True].append((r - shift[0], c - shift[1]))
-    for of_lessons, places in against.items():
-        if len(places) > max(1, MOST_CONTRADICTED * len(face_up)):
-            raise errors.contradiction(sorted(places), of_lessons)
+            by_lessons.append((r - shift[0], c - shift[1]))
+    errors.refuse_contradictions(by_photo, by_lessons, len(face_up))
 
 
 def _tokens_in_parts(faces: Labelled, numbers: Labelled | None) -> Iterator[str]:

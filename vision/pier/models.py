@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from scoring.pier.cards import Card
+from scoring.pier.cards import FACE_DOWN, Card
 from vision.lattice import Lattice, cut
 from vision.models import HIDDEN, NOTHING, Model
+from vision.networks import Seen
 
 NO_INSPECTOR, INSPECTOR = "", "inspector"
 DIGIT_MARGIN = 1.7  # a digit patch's side, in digit heights
@@ -23,6 +24,11 @@ DIGIT = Model("digit", 32, DIGIT_MARGIN, {"number": (*"012345678", NOTHING)})
 def face_of(card: Card) -> str:
     """The card network's class for a card: the card without its number, or MOMO without a colour."""
     return "M" if card[0] == "M" else card.rstrip("012345678")
+
+
+def face_up(faces: Seen) -> np.ndarray:
+    """For each patch, whether it more likely than not shows a card's face."""
+    return faces.chance("face", NOTHING, HIDDEN, FACE_DOWN) < 0.5
 
 
 def stretched(patches: np.ndarray) -> np.ndarray:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from calibration.plan import NORTHS
-from scoring.pier.cards import FACE_DOWN
 from scoring.pier.moves import WAYS
 from scoring.pier.notation import WIDEST
 from scoring.pier.position import step
@@ -127,7 +126,7 @@ def look(picture: np.ndarray, subject: Subject, lattice: Lattice, leads: dict[Pl
         places, grid = [(-c, r) for r, c in places], grid[:, ::-1] * (1, -1)
     lattice = lattice.turned(quarters, (1, 1))
     faces = networks.see(models.PIER, models.PIER.patches(picture, lattice, grid), views=_VIEWS)
-    there = faces.chance("face", NOTHING, HIDDEN, FACE_DOWN) < 0.5
+    there = models.face_up(faces)
     if there.sum() < LEAST_CARDS:
         raise subject.absent()
     quality.check_view(picture, subject.name, lattice, grid[there])
