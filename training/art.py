@@ -14,7 +14,7 @@ from simulator.art import Art, trimmed
 FONTS = Path("/usr/share/fonts")
 OPENCLIPART = Path("/usr/share/openclipart/png")
 _SPRITE_PX = 112
-_TABLES = 400
+_HELD_OUT_TABLES, _TRAINING_TABLES = 400, 10**9
 # The folders that hold each subject: under Openclipart, or else under the folder of Kenney's packs.
 _TRAINING_SOURCES = {
     "building": ["buildings/homes", "buildings", "isometric-buildings", "hexagon-objects"],
@@ -23,6 +23,9 @@ _TRAINING_SOURCES = {
     "vendor": ["animals/mammals", "animals/mammals", "animals", "people"],
     "thing": ["food", "animals/fish", "fish", "recreation", "tools", "hexagon-objects", "unsorted"],
 }
+# Any subject is sometimes drawn from these instead, as a network learns a few hundred pictures by heart.
+_ODDS_AND_ENDS = ["animals", "people", "food", "plants", "transportation", "recreation", "tools", "electronics",
+                  "containers", "decorations", "computer/icons", "hexagon-objects", "fish"]  # fmt: skip
 # No picture of these packs is ever trained on.
 _HELD_OUT_SOURCES = {
     "building": ["medieval", "isometric-city"],
@@ -119,13 +122,26 @@ def _sprite(path: Path) -> np.ndarray | None:
     return sprite if shapely and sprite[..., 3].mean() > 70 else None
 
 
+def _any_sprite(rng: Random, sources: list[list[Path]]) -> np.ndarray:
+    sprite = None
+    while sprite is None:
+        sprite = _sprite(rng.choice(rng.choice(sources)))
+    return sprite
+
+
+def _symmetrical(rng: Random, sprite: np.ndarray) -> np.ndarray:
+    """One side of a picture and its reflection, which is a new picture: often a face, a badge or a tree."""
+    side = np.rot90(sprite, rng.choice([0, 0, 1, 2, 3]))
+    half = side[:, : round(side.shape[1] * rng.uniform(0.4, 0.7))]
+    return np.hstack([half, half[:, ::-1]])
+
+
 class LibraryArt(FontArt):
     """Adds real pictures: Debian's Openclipart, and Kenney's packs and photographs of wood in `folder`."""
 
     def __init__(self, folder: Path, held_out: bool = False) -> None:
         super().__init__(held_out)
         self._held_out = held_out
-        self._tables: dict[tuple[int, bool], np.ndarray] = {}
 
         def pictures(name: str) -> list[Path]:
             in_openclipart = not held_out and (OPENCLIPART / name).is_dir()
@@ -137,15 +153,13 @@ class LibraryArt(FontArt):
 
         sources = _HELD_OUT_SOURCES if held_out else _TRAINING_SOURCES
         self._sources = {subject: [pictures(name) for name in names] for subject, names in sources.items()}
+        self._odds_and_ends = [] if held_out else [pictures(name) for name in _ODDS_AND_ENDS]
         woods = sorted((folder / "tables").iterdir())
         self._woods = [np.asarray(cv2.imread(str(path))) for path in (woods[-1:] if held_out else woods[:-1])]
 
     def picture(self, rng: Random, subject: str) -> np.ndarray:
-        sprite = None
-        if not self._held_out and rng.random() < (0.6 if subject == "mouse" else 0.15):
-            sprite = self.drawing(rng, "P" if subject == "plant" else subject)
-        while sprite is None:
-            sprite = _sprite(rng.choice(rng.choice(self._sources[_LIBRARY_SUBJECTS.get(subject, subject)])))
+        sources = self._sources[_LIBRARY_SUBJECTS.get(subject, subject)]
+        sprite = _any_sprite(rng, sources) if self._held_out else self._varied(rng, subject, sources)
         if subject != "plant" and subject != "P" and rng.random() < 0.3:  # the browns and greys of fur and stone
             natural = paint.mix(
                 paint.pick(rng, rng.choice(["brown", "brown", "grey", "any"])), paint.BLACK, rng.uniform(0, 0.6)
@@ -155,13 +169,22 @@ class LibraryArt(FontArt):
             sprite = illustration.weathered(rng, sprite)
         return np.ascontiguousarray(sprite[:, :: rng.choice([1, -1])])
 
+    def _varied(self, rng: Random, subject: str, sources: list[list[Path]]) -> np.ndarray:
+        """A picture to train on: from more sources than the subject's own, and often in new colours or a new shape."""
+        green = subject in ("plant", "P")
+        if rng.random() < (0.5 if subject == "mouse" else 0.2):
+            return self.drawing(rng, "P" if green else subject)
+        sprite = _any_sprite(rng, self._odds_and_ends if not green and rng.random() < 0.25 else sources)
+        if rng.random() < 0.25:
+            sprite = _symmetrical(rng, sprite)
+        if not green and rng.random() < 0.3:
+            sprite = sprite[..., [*rng.sample(range(3), 3), 3]]
+        return np.ascontiguousarray(sprite)
+
     def table(self, rng: Random, busy: bool) -> np.ndarray:
-        """One of a few hundred, as drawing a table takes as long as photographing it."""
-        which = rng.randrange(_TABLES), busy
-        if which not in self._tables:
-            own = Random(f"table {which} {self._held_out}")
-            self._tables[which] = self._wood(own) if own.random() < 0.3 else super().table(own, busy)
-        return self._tables[which]
+        which = rng.randrange(_HELD_OUT_TABLES if self._held_out else _TRAINING_TABLES), busy
+        own = Random(f"table {which} {self._held_out}")
+        return self._wood(own) if own.random() < 0.3 else super().table(own, busy)
 
     def _wood(self, rng: Random) -> np.ndarray:
         wood = rng.choice(self._woods)

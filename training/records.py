@@ -17,14 +17,9 @@ from vision.lattice import Lattice, Place
 # the `classes` that it must say; and, if it has embeddings, the `looks`: finer groups that must embed alike.
 Record = dict[str, Any]
 FINDER_FRAME = 384
-FIRST_SIMPLE_SEED = 500_000  # from here on, every edition is simple
-_DETAILED_SHARE = 0.75  # of the other editions; some stay simple, so that those are not forgotten
+DETAILED_SHARE = 0.68  # of editions; the rest have small pictures on flat colours
 _PROBES = np.array([(x, y) for x in (-0.3, 0, 0.3) for y in (-0.3, 0, 0.3)])
 _COVERED_SHARE = 0.13  # of photos, with a hand over them
-
-
-def is_detailed(rng: Random, seed: int) -> bool:
-    return rng.random() < _DETAILED_SHARE and seed < FIRST_SIMPLE_SEED
 
 
 def conditions(rng: Random) -> Conditions:

@@ -68,6 +68,23 @@ class PierEdition:
     def card(self, card: str, centre: Point | np.ndarray, turn: float, top: float = 0.4) -> Solid:
         return slab(self.face(card), centre, self.size, top, turn, self._print.corner_radius, self._print.paper)
 
+    def score_board(self, centre: Point | np.ndarray, turn: float) -> Solid:
+        """Larger than a card, with a picture and perhaps a track of numbers for each of the four fish."""
+        rng = self._rng("score board")
+        size = CARD * rng.uniform(1.35, 2.2), CARD * rng.uniform(1.6, 2.6)
+        ground = paint.mix(
+            paint.pick(rng, rng.choice(["sky", "teal", "sand", "cream", "any"])), paint.WHITE, rng.random() / 2
+        )
+        face = illustration.textured(rng, round(size[0] * 2), round(size[1] * 2), ground, rng.uniform(0.01, 0.08))
+        spaces, typeface = rng.choice([0, 0, 3, 4, 5]), rng.randrange(10**6)
+        for y in (0.2, 0.4, 0.6, 0.8):
+            fish = self.art.picture(rng, "thing")
+            illustration.place(face, fish, 0.15 if spaces else 0.5, y, 0.2 if spaces else rng.uniform(0.25, 0.5))
+            for x in np.linspace(0.36, 0.88, spaces):
+                points = paint.inked(self.art.text(str(rng.randint(1, 9)), typeface), paint.BLACK)
+                paint.stamp(face, points, x, y, 0.08)
+        return slab(face, centre, size, 1.5, turn)
+
     def inspector(self, rng: Random, centre: Point | np.ndarray) -> Solid:
         turn = rng.uniform(0, math.tau)
         pawn = Solid(placed(self._pawn, centre, turn), self._pawn_height, rng.choice(self._pawn_colours), layer=2)

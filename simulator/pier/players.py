@@ -18,7 +18,7 @@ from simulator.scene import Solid
 
 # In mm from the middle of the table.
 _REACH = (315, 280)  # within which the pier stays clear of the other things, and in view
-_DECK, _DRAWN, _SPARES = (385, -215), (380, -90), (-385, 120)
+_DECK, _DRAWN, _SPARES, _SCORE_BOARD = (385, -215), (380, -90), (-385, 120), (-390, -140)
 _CHOICES = 25  # moves that a hasty player thinks about
 _TAKES_BACK, _SHOWS_THE_CARD = 0.1, 0.5  # chances, for each turn
 
@@ -55,6 +55,7 @@ class PierPlayer:
         """Everything on the table."""
         x, y = -self._pitch
         solids = self._edition.pier(Random(self._seed), to_tokens(self.pier.placed), (x, y)).solids
+        solids.append(self._edition.score_board(_SCORE_BOARD, 0.04))
         for n in range(self.pier.inspectors_left):
             solids.append(self._edition.inspector(Random(n), np.add(_SPARES, (n % 2 * 14, n * 32))))
         return [*solids, self._edition.card(cards.FACE_DOWN, _DECK, 0.1, top=4)] if self._deck else solids

@@ -60,7 +60,7 @@ def photos(subject: str, seed: int, art: Art) -> Iterator[dict[str, Record]]:
     """Two photos of one edition; for each, a record by the name of each network that learns from it."""
     rng = Random(f"{subject} {seed}")
     plastic = rng.random() < (0.3 if subject == "shake" else 0.08)
-    detailed = subject == "city" and not plastic and records.is_detailed(rng, seed)
+    detailed = subject == "city" and not plastic and rng.random() < records.DETAILED_SHARE
     edition = CityEdition(seed, art, plastic, detailed)
     for _ in range(2):
         if subject == "shake":

@@ -1,5 +1,7 @@
 """Labelled patches of cards and of their numbers."""
 
+import itertools
+import math
 from collections.abc import Iterator
 from random import Random
 
@@ -8,6 +10,7 @@ import numpy as np
 
 from scoring.pier.notation import from_token
 from simulator.art import Art
+from simulator.layout import Layout
 from simulator.pier import deals
 from simulator.pier.edition import PierEdition
 from simulator.samples import Sample
@@ -16,17 +19,20 @@ from training.records import Record
 from vision.lattice import Lattice, Place
 from vision.models import HIDDEN, NOTHING
 from vision.pier import models
+from vision.pier.spread import beside
 
 STORED_DIGIT_PIXELS = 44
 MOST_PRINTS = 3  # of its number on one card
 _LOST = 0.55  # the share of a number under an inspector from which it counts as not there
+_BOARD_SHARE, _BOARD_CLEARANCE = 0.25, 2.2  # of photos, with the score board; and its least distance, in places
+_ROOM_FOR_THE_BOARD = 1.35  # how much wider such a photo is
 _PROBES = np.array([(x, y) for x in (-0.2, 0, 0.2) for y in (-0.4, -0.13, 0.13, 0.4)])  # over a number, in its heights
 
 
 def _tokens(rng: Random, seed: int) -> dict[Place, str]:
     """A pier with more inspectors and rare cards than play has, as they need as much practice as the rest."""
     tokens = deals.random_pier(rng)
-    inspected = rng.choice([0, 0.15, 0.4])
+    inspected = rng.choice([0, 0, 0.15, 0.4])
     for place, token in tokens.items():
         if token == "M" and seed % 10 == 0:
             tokens[place] = rng.choice(["MR", "MB"])
@@ -54,6 +60,28 @@ def _under_pawn(sample: Sample, place: Place, centre: np.ndarray, tall: float) -
     return float(np.mean([any(cv2.pointPolygonTest(o, probe, False) > 0 for o in outlines) for probe in probes]))
 
 
+def _gaps(rng: Random, sample: Sample) -> list[Place]:
+    """Some places with no card: beside the pier, and under the pens and boxes that lie round it."""
+    layout = sample.layout
+    gaps = beside(layout.looks) - set(layout.looks)
+    chosen = rng.sample(sorted(gaps), min(len(gaps), rng.choice([3, 4, 6, 14])))
+    further = sorted(beside(gaps) - gaps - set(layout.looks))
+    in_frame = [place for place in rng.sample(further, 8) if records.unseen(sample, place)[1] < 0.3]
+    clear = 0.8 * max(layout.pitch)  # of the deck, which is no bare table
+    return [p for p in chosen + in_frame[:3] if all(np.hypot(*(layout.node(*p) - d)) > clear for d in sample.strays)]
+
+
+def _lay_score_board(rng: Random, edition: PierEdition, layout: Layout) -> list[Place]:
+    """Lays it as near to the pier as it fits, and returns some places that it covers."""
+    rows, columns = layout.shape
+    around = itertools.product(range(-3, rows + 3), range(-3, columns + 3))
+    free = [place for place in around if min(math.dist(place, card) for card in layout.looks) > _BOARD_CLEARANCE]
+    row, column = min(free, key=lambda place: math.dist(place, (rows / 2, columns / 2)) + rng.random())
+    turn = rng.randrange(4) * math.pi / 2 + rng.gauss(0, 0.15)
+    layout.solids.append(edition.score_board(layout.node(row, column), turn))
+    return [(row, column), rng.choice(sorted(beside([(row, column)])))]
+
+
 def _digit_record(picture: np.ndarray, lattice: Lattice, boxes: list[tuple[float, ...]], names: list[str]) -> Record:
     at, wider = np.array(boxes), STORED_DIGIT_PIXELS / models.DIGIT.pixels
     patches = models.digit_patches(picture, lattice, at[:, :2], at[:, 2] * wider, STORED_DIGIT_PIXELS)
@@ -64,12 +92,10 @@ def _digit_record(picture: np.ndarray, lattice: Lattice, boxes: list[tuple[float
     }
 
 
-def _records(rng: Random, sample: Sample, picture: np.ndarray) -> dict[str, Record]:
+def _records(rng: Random, sample: Sample, picture: np.ndarray, board: list[Place]) -> dict[str, Record]:
     """The cards' record also has `spots`, the x, y and height of each visible number, and `pawns`, an x and y."""
     layout, lattice = sample.layout, records.true_lattice(sample)
-    near = {(r + a, c + b) for r, c in layout.looks for a, b in ((0, 1), (1, 0), (0, -1), (-1, 0))}
-    gaps = sorted(near - set(layout.looks))
-    places = [*layout.looks, *rng.sample(gaps, min(len(gaps), rng.choice([3, 3, 6, 16])))]
+    places = [*layout.looks, *_gaps(rng, sample), *board]
 
     def on_grid(spot: np.ndarray, height: float = layout.height) -> np.ndarray:
         return lattice.grid(sample.photo.pixels(spot, height))
@@ -112,9 +138,11 @@ def _records(rng: Random, sample: Sample, picture: np.ndarray) -> dict[str, Reco
 def photos(subject: str, seed: int, art: Art) -> Iterator[dict[str, Record]]:
     """Two photos of one edition; for each, a record by the name of each network that learns from it."""
     rng = Random(f"{subject} {seed}")
-    edition = PierEdition(seed, art, detailed=records.is_detailed(rng, seed))
+    edition = PierEdition(seed, art, detailed=rng.random() < records.DETAILED_SHARE)
     for _ in range(2):
         layout = edition.pier(rng, _tokens(rng, seed))
-        side = 32 * round(min(768, max(layout.shape) * rng.uniform(90, 150)) / 32)
-        sample, picture = records.shoot(rng, layout, edition, side, rng.uniform(0.92, 1.2))
-        yield {"finder": records.finder_record(sample)} | _records(rng, sample, picture)
+        board = _lay_score_board(rng, edition, layout) if rng.random() < _BOARD_SHARE else []
+        room = _ROOM_FOR_THE_BOARD if board else 1
+        side = 32 * round(room * min(832, max(layout.shape) * rng.uniform(80, 165)) / 32)
+        sample, picture = records.shoot(rng, layout, edition, side, rng.uniform(0.78, 1.15) / room)
+        yield {"finder": records.finder_record(sample)} | _records(rng, sample, picture, board)
