@@ -17,6 +17,7 @@ from vision import areas
 # In cells, round a board: where a movement counts, how much is read, and how far it can slip without a search.
 _WATCHED, _READ, _NUDGE = 0.6, 2.0, 1.5
 _ROUND_A_DROP = 1.5  # cells of table that are read round a change that may be a drop
+_WIDEST_CUBES = 0.75  # cells from one cube to the next; anything wider apart is loose tiles
 _TILES_PER_CELL = 0.3  # in telling boards apart, a cell of distance counts for so many differing tiles
 
 
@@ -81,7 +82,7 @@ class CityFollower:
         for area in [*planned, *(areas.widened(view.frame, area, _ROUND_A_DROP * pitch) for area in changed)]:
             # A block of tiles can pass for cubes, so the boards are painted out.
             drop = view.read("shake", area, self._north, without=self.areas)
-            if drop and drop.pitch < pitch / 2 and not drop.reading.covered:
+            if drop and drop.pitch < _WIDEST_CUBES * pitch and not drop.reading.covered:
                 self._drop = drop
                 if self.tracker.see_drop(drop.reading, view.now):
                     return True

@@ -112,6 +112,10 @@ class BoardEvidence:
         later = self._gains[bisect.bisect_left(self.times, start) :]
         return np.asarray(later.max(axis=(0, 2), initial=0))
 
+    def picture_of(self, cell: int) -> int:
+        """The picture in which a tile most probably came to this cell."""
+        return int(self._gains[:, cell].max(axis=1).argmax())
+
     def overall(self) -> np.ndarray:
         """For each cell, the evidence for each colour whenever it came, and last for no tile."""
         return np.column_stack([np.maximum(self._gains.max(axis=0), self.at_start()), np.zeros(len(CELLS))])

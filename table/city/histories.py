@@ -30,7 +30,7 @@ _MOVE_SKIPPED = 6.0  # no tiles, although two colours would fit
 _PERHAPS_BARRED = 1.0  # no tiles, where the one colour that fits may have been the active player's
 _HALF_LAID = 1.5  # part of a pattern, in the round under way
 _UNCHECKED = 2.0  # a move or a pass, with no drop to check it by
-_DROP_MISSED = 4.0
+_DROP_MISSED, _MISSED_AGAIN = 4.0, 1.0  # the cubes may land where the camera cannot read them
 _SHAKEN_AGAIN = 2.0  # a drop that nobody used was followed by another
 _FALSE_DROP = 8.0  # something else was read as a drop
 
@@ -135,7 +135,7 @@ class _Choices:
     """
 
     def __init__(self, board: BoardEvidence, tiles: Tiles, start: float, end: float, earlier: Tiles | None) -> None:
-        self._tiles, self._open, self._earlier = tiles, end == math.inf, earlier
+        self._board, self._tiles, self._open, self._earlier = board, tiles, end == math.inf, earlier
         free = np.ones(len(CELLS), bool)
         free[[n for n, _ in tiles]] = False
         # A tile is worth laying now only as far as that explains the pictures better than laying it later.
@@ -167,9 +167,15 @@ class _Choices:
         elif self.as_seen:
             half = self._open and drop is not None and self._begins_a_pattern(drop)
             plausible = drop is None and _spots_in_a_drop(self.as_seen)
-            cost = _HALF_LAID if half else _UNCHECKED if plausible else _RULE_BROKEN
+            cost = _HALF_LAID if half else _UNCHECKED if plausible else self._cost_of_breaking_the_rules()
             moves.append(Move(self.as_seen, self._as_seen_cost + cost, half=half))
         return sorted(moves, key=lambda move: move.cost)
+
+    def _cost_of_breaking_the_rules(self) -> float:
+        """A second colour may be a slip. More, each laid at its own time, are moves whose drops were missed."""
+        colours = {letter for _, letter in self.as_seen}
+        times = {min(self._board.picture_of(n) for n, letter in self.as_seen if letter == colour) for colour in colours}
+        return _RULE_BROKEN * max(len(times) - 1, 1)
 
     def _cost_of_passing(self, drop: Drop | None, colours_that_fit: int) -> float:
         if self._open or (self._earlier is None and (drop is None or _laid_before(drop, self._tiles))):
@@ -248,7 +254,9 @@ class _Search:
         seen = next((drop for drop in self._drops if drop.at == start), None)
         coming = [drop for drop in self._drops if drop.at > start]
         end, following, *_ = [*(drop.at for drop in coming), math.inf, math.inf]
-        missed = _DROP_MISSED if history.rounds and not seen else 0
+        missed = 0.0
+        if history.rounds and not seen:
+            missed = _DROP_MISSED if history.rounds[-1].drop else _MISSED_AGAIN
         yield (plain := self._round(history, start, end, seen, missed))
         if coming and (not seen or plain.cost > _SHAKEN_AGAIN):
             yield self._round(history, start, following, coming[0], _SHAKEN_AGAIN if seen else 0)

@@ -15,17 +15,17 @@ from table.city.actions import Lay, SetBoard, SetDrop, SetRound, TakeBack
 from table.city.histories import NO_TILES, History, Move, Round, Tiles, rows_of, tiles_of
 from table.city.state import CityState
 from table.city.steps import Kind
+from table.city.untracked import TILES_A_ROUND
 from table.model import Action, End
 from table.tracking import Act
 
-_TILES_A_ROUND = 2.1  # a drop has 9 cubes of about 4.3 colours
 _ESTIMATE_SHORT_BY = 3  # rounds, at the most
 _SAME_COLOUR_AS_ACTIVE = 3  # votes against a seat being active; laying first is one vote for it
 
 
 def rounds_played(tile_counts: Sequence[int]) -> int:
     """An estimate from the number of tiles on each board."""
-    return min(max(round(statistics.mean(tile_counts) / _TILES_A_ROUND), 1), ROUNDS - 1)
+    return min(max(round(statistics.mean(tile_counts) / TILES_A_ROUND), 1), ROUNDS - 1)
 
 
 def _rounds_within(played: Round) -> int:
@@ -158,7 +158,7 @@ class Script:
             return False
         # A last drop that nobody could use leaves no trace but itself.
         full = all(
-            len(history.tiles(seat)) >= _TILES_A_ROUND * (ROUNDS - _ESTIMATE_SHORT_BY) for seat in self.base.seats
+            len(history.tiles(seat)) >= TILES_A_ROUND * (ROUNDS - _ESTIMATE_SHORT_BY) for seat in self.base.seats
         )
         miscounted = full or self.base.setup.first > 1 or not all(played.drop for played in history.rounds)
         return ROUNDS - self._numbers[-1] <= (_ESTIMATE_SHORT_BY if self.count_is_unsure else int(miscounted))

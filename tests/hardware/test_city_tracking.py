@@ -97,6 +97,13 @@ def test_a_move_against_the_rules_is_recorded_as_it_lies(table):
     assert boards(table)[0] == board("R", "R") and table.state.steps[-1].fault
 
 
+def test_a_lone_players_moves_are_told_apart_when_no_drop_is_seen(home):
+    table = Table(home, city_setup(("",), watched=True))
+    for rows in (BARE, HOMES, board("H", ".R", "HH"), board("H", ".R", "HH", "PP"), board("HS", ".R", "HH", "PP")):
+        table.board(0, rows)
+    assert [(number, letter) for number, _, letter, _ in moves(table.state)] == [(1, "H"), (2, "R"), (3, "P"), (4, "S")]
+
+
 def doubtful_move(table):
     """One tile that may be a park or a road, both of which the drop allows, beside a home."""
     table.drop(FIRST)

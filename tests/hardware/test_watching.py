@@ -4,6 +4,7 @@ import json
 import zipfile
 from random import Random
 
+import cv2
 import numpy as np
 import pytest
 
@@ -90,6 +91,15 @@ def test_a_game_starts_by_itself_and_survives_a_bump_and_a_restart(home, city):
     assert boards(camera.show(bumped_and_dimmed)) == [HOMES, ROADS]
     state = Camera(home).show(city(HOMES, ROADS, drop=DROP))
     assert (boards(state), state.round, len(camera.games.summaries())) == ([HOMES, ROADS], 2, 1)
+
+
+def test_cubes_may_be_more_than_half_as_wide_as_the_cells(home, city):
+    camera, shown = Camera(home), city(BARE, drop=DROP)
+    camera.show(city(BARE))
+    (drop,) = Reader().read_table(shown, subjects=["shake"]).things
+    left, top = (drop.corners.mean(axis=0) - 60).astype(int)
+    shown[top - 30 : top + 150, left - 30 : left + 150] = cv2.resize(shown[top:, left:][:120, :120], (180, 180))
+    assert camera.show(shown).drop == DROP
 
 
 def test_a_table_laid_again_is_a_new_game_and_one_without_a_move_is_not_kept(home, city, pier):

@@ -17,6 +17,7 @@ _CLEAR = 0.75  # the share of a grid's full heat at which the search stops
 _NO_CUBE, _FINDERS_SAY = 0.5, 0.3  # the chance of bare table that means no cube, and what full heat adds to it
 _CLEARER = 0.25  # by how many cubes one whole block must be likelier than another
 _MOST_RIVALS = 4
+_MOST_MISSING = 3  # cubes; with more, it is probably no drop at all
 _STRAY_PLACES, _STRAY_LINE = 2, 3.5  # places that seem to be no cells: of a whole city, and of one laid a line off
 _CUBE_MARGIN, _CELL_MARGIN = 1.2, 1.8  # heat by which a grid must beat the same grid shifted
 _LEAST_CUBES, _LEAST_CELLS = 4.5, 16  # in heat
@@ -121,6 +122,8 @@ def drop(search: Search, subject: Subject) -> Lattice:
     # A row of shadows can pass for cubes at first, so each rival is looked at closely.
     blocks = [(*_gaps(search.picture, found, rival), rival) for rival in rivals[:_MOST_RIVALS]]
     (gone, doubt, best), *others = sorted(blocks, key=lambda block: block[:2])
+    if gone > _MOST_MISSING:
+        raise subject.absent()
     if gone:
         raise NotFound("Only {count} cubes are down. Shake again.", count=9 - gone)
     if others and not others[0][0] and others[0][1] < doubt + _CLEARER:
