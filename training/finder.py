@@ -76,7 +76,7 @@ def _losses(net: layers.Finder, rng: Random, records: list[Record]) -> dict[str,
     crops = [_crop(rng, record) for record in batch]
     want = torch.from_numpy(np.stack([_targets(c[1], r["subject"]) for c, r in zip(crops, batch, strict=True)]))
     x = fitting.recoloured(fitting.as_input(np.stack([c[0] for c in crops])), torch.arange(_BATCH))
-    got = net(x).permute(0, 2, 3, 1).flatten(1, 2)
+    got = net(x).float().permute(0, 2, 3, 1).flatten(1, 2)
     heat = functional.binary_cross_entropy_with_logits(got[..., :3], want[..., :3], reduction="none")
     heat = heat * (0.05 + (got[..., :3].sigmoid() - want[..., :3]).abs())
     # Cubes cover few nodes, so a photo counts for more the less of it is pieces.

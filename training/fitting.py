@@ -27,6 +27,7 @@ def arguments(description: str | None, names: list[str]) -> argparse.Namespace:
     parser.add_argument("steps", type=int)
     parser.add_argument("--rate", type=float, default=0.015, help="the first steps' change, as a share of the weights")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--bfloat16", action="store_true", help="a third faster, on processors that have these floats")
     args = parser.parse_args()
     cv2.setNumThreads(1)
     torch.manual_seed(args.seed)
@@ -93,7 +94,8 @@ def fit(net: nn.Module, name: str, losses: Losses, args: argparse.Namespace) -> 
             net.eval()
         rate = args.rate * min(step / _WARM_UP_STEPS, 1.01 - step / args.steps)
         adam.param_groups[0]["lr"] = rate * _ADAM_SHARE
-        parts = losses()
+        with torch.autocast("cpu", torch.bfloat16, enabled=args.bfloat16):
+            parts = losses()
         net.zero_grad()
         torch.stack(list(parts.values())).sum().backward()
         nn.utils.clip_grad_norm_(net.parameters(), 2)
@@ -101,7 +103,7 @@ def fit(net: nn.Module, name: str, losses: Losses, args: argparse.Namespace) -> 
         _muon_step(velocities, rate)
         weight = max(0.01, 1 / step)
         means = {key: (1 - weight) * means.get(key, 0) + weight * loss.item() for key, loss in parts.items()}
-        if step % 200 == 0 or step == args.steps:
+        if step % 500 == 0 or step == args.steps:
             print(f"step {step}", *(f"{key} {mean:.4f}" for key, mean in means.items()), flush=True)
             torch.save(net.state_dict(), checkpoint)
     net.eval().to(memory_format=torch.contiguous_format)  # type: ignore[call-overload]

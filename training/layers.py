@@ -10,10 +10,11 @@ WIDTH = 96
 REFINE = 0  # in place of a stride: a layer that adds to its input
 _TRUNKS = {  # each layer's channels and stride
     "shake": [(24, 2), (48, 2), (48, 1), (64, 2)],
-    "city": [(24, 2), (32, 2), (48, 1), (48, REFINE), (64, 2), (96, 1), (96, REFINE)],
-    "pier": [(16, 2), (32, 2), (32, 1), (64, 2), (64, 1), (64, REFINE), (64, REFINE), (96, 2), (96, 1), (96, REFINE)],
-    "digit": [(16, 1), (32, 2), (48, 2), (64, 1), (64, REFINE), (96, 2), (96, REFINE)],
+    "city": [(32, 2), (64, 2), (64, REFINE), (64, REFINE), (96, 2), (96, REFINE), (96, REFINE)],
+    "pier": [(16, 2), (48, 2), (48, REFINE), (80, 2), *[(80, REFINE)] * 3, (128, 2), (128, REFINE), (128, REFINE)],
+    "digit": [(16, 1), (48, 2), (80, 2), (80, REFINE), (80, REFINE), (128, 2), (128, REFINE)],
 }
+_COMPARISONS = {"shake": 2, "city": 3, "pier": 2, "digit": 0}
 _SPOTS_AFTER = 7  # the card trunk's layer from which the numbers and the inspector are located
 
 
@@ -106,10 +107,11 @@ class Heads(nn.Module):
     def __init__(self, model: models.Model) -> None:
         super().__init__()
         self.ring = nn.Parameter(torch.randn(4, WIDTH) * 0.1)
-        self.rounds = nn.ModuleList([Comparison() for _ in range(0 if model.name == "digit" else 2)])
+        self.rounds = nn.ModuleList([Comparison() for _ in range(_COMPARISONS[model.name])])
         sizes = {head: len(classes) + model.embedding for head, classes in model.heads.items()}
         self.out = nn.ModuleDict({head: nn.Linear(WIDTH, size) for head, size in sizes.items()})
 
+    @torch.autocast("cpu", enabled=False)  # its matrices are too small to gain by half-width floats
     def forward(self, x: Tensor, rings: Tensor, present: Tensor) -> dict[str, Tensor]:
         x = x + self.ring[rings]
         for comparison in self.rounds:

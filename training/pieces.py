@@ -16,18 +16,26 @@ from vision.models import HIDDEN, NOTHING, Model
 from vision.pier.models import DIGIT, PIER, stretched
 
 _MODELS = {model.name: model for model in (SHAKE, CITY, PIER, DIGIT)}
-_EDITIONS = {"shake": 8, "city": 4, "pier": 5, "digit": 16}  # in a batch, each with two photos
-_MOST_PATCHES = {"shake": 21, "city": 26, "pier": 14, "digit": 4}  # from each photo
-_RIM_WEIGHT = 0.45  # of a patch outside a grid, against one inside, as they are easier
+_PHOTOS = {"shake": 16, "city": 8, "pier": 9, "digit": 64}  # in a batch
+_MOST_PATCHES = {"shake": 21, "city": 28, "pier": 16, "digit": 2}  # from each photo
+_RIM_WEIGHT = 0.3  # of a patch outside a grid, against one inside, as they are easier
+_BENT_SHARE, _BEND_PIXELS = 0.3, 0.75
+# The spread of a digit's turn, in degrees, and of the log of its size. A drawn card may lie well askew.
+_USUAL_FRAMING, _LOOSE_FRAMING, _LOOSE_SHARE = (4, 0.12), (22, 0.25), 0.3
 _UNTAUGHT = (NOTHING, HIDDEN)
 
 
 def _digit_view(rng: Random, patch: np.ndarray) -> np.ndarray:
-    """A stored digit, framed as imperfectly as the card network frames it."""
+    """A stored digit, framed as imperfectly as the card network frames it, and often bent into a new typeface."""
+    if rng.random() < _BENT_SHARE:
+        shifts = np.array([rng.gauss(0, _BEND_PIXELS) for _ in range(5 * 5 * 2)], np.float32).reshape(5, 5, 2)
+        pixels = np.indices(patch.shape[:2], np.float32)[::-1].transpose(1, 2, 0)
+        sources = pixels + cv2.resize(shifts, patch.shape[:2], interpolation=cv2.INTER_CUBIC)
+        patch = cv2.remap(patch, sources[..., 0], sources[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     middle, size = (len(patch) - 1) / 2, DIGIT.pixels
-    warp: np.ndarray = cv2.getRotationMatrix2D(
-        (0, 0), 90 * rng.randrange(4) + rng.gauss(0, 4), np.exp(rng.gauss(0, 0.12))
-    )
+    degrees, log_zoom = _LOOSE_FRAMING if rng.random() < _LOOSE_SHARE else _USUAL_FRAMING
+    turn, zoom = 90 * rng.randrange(4) + rng.gauss(0, degrees), np.exp(rng.gauss(0, log_zoom))
+    warp: np.ndarray = cv2.getRotationMatrix2D((0, 0), turn, zoom)
     warp[:, :2] += [[rng.gauss(0, 0.05) for _ in "xy"] for _ in "xy"]
     warp[:, 2] = (size - 1) / 2 - warp[:, :2] @ (middle + rng.gauss(0, 1.5), middle + rng.gauss(0, 1.5))
     view = cv2.warpAffine(patch, warp, (size, size), borderMode=cv2.BORDER_REPLICATE)
@@ -81,8 +89,15 @@ def _spot_losses(maps: Tensor, spots: Tensor) -> dict[str, Tensor]:
     return {"spot": 0.2 * number, "pawn": 6 * pawn}
 
 
+def _batch(rng: Random, model: Model, pairs: list) -> list[Record]:
+    """Likeness is learnt from both photos of an edition. Without it, as many editions as photos teach more."""
+    if model.embedding:
+        return [record for pair in rng.choices(pairs, k=_PHOTOS[model.name] // 2) for record in pair]
+    return [rng.choice(pair) for pair in rng.choices(pairs, k=_PHOTOS[model.name])]
+
+
 def _losses(net: nn.ModuleDict, model: Model, rng: Random, pairs: list) -> dict[str, Tensor]:
-    records = [record for pair in rng.choices(pairs, k=_EDITIONS[model.name]) for record in pair]
+    records = _batch(rng, model, pairs)
     most = _MOST_PATCHES[model.name]
     chosen = [_chosen(rng, record, most) for record in records]
     present = torch.arange(most) < torch.tensor([len(c) for c in chosen])[:, None]
@@ -92,7 +107,7 @@ def _losses(net: nn.ModuleDict, model: Model, rng: Random, pairs: list) -> dict[
     # A few fixed batch sizes let the convolution library reuse its plans.
     filled = np.arange(-(-count // 8) * 8) % count
     x = fitting.recoloured(fitting.as_input(patches[filled]), present.nonzero()[filled, 0])
-    maps = [output[:count] for output in net["trunk"](x)]
+    maps = [output[:count].float() for output in net["trunk"](x)]
 
     def spread(values: Tensor, fill: int) -> Tensor:
         return torch.full((*present.shape, *values.shape[1:]), fill, dtype=values.dtype).index_put((present,), values)
