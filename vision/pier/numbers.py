@@ -4,7 +4,7 @@ One edition prints all its numbers at the same spots, so the cards together say 
 A number that is printed twice is read twice, which sees past an inspector that stands on one.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,14 +19,13 @@ _WORTH_A_LOOK = 0.12  # the share of one card's votes
 _USUAL = 0.15  # the share of all the vendors' votes from which a spot is looked at on every card
 _FEW_CARDS = 3  # with fewer vendors there is no usual spot, and each card's own votes decide
 _FULL_SUPPORT = 0.25  # the share of the votes that earns a spot the most trust; a number may be printed three times
-_MOST_TRUST = 0.998  # that a spot is where the number is printed
-_TRUST_WITHOUT_A_VOTE = 0.9  # in a usual spot at which this card gave no vote, as it may lie another way round
+_MOST_TRUST = 0.9995  # that a spot is where the number is printed
+_TRUST_WITHOUT_A_VOTE = 0.98  # in a usual spot at which this card gave no vote, as it may lie another way round
 _OWN_HEIGHT = 0.25  # how much a card's own idea of its number's height counts, against the other cards'
-_CLEAR = 0.99  # a look that is less certain is repeated, framed a little differently
-_MOST_SECOND_LOOKS = 8
-_REFRAMINGS = [(0.1 + 0.1j, 1.0), (-0.1 - 0.1j, 1.0), (0.07 - 0.07j, 1.15), (-0.07 + 0.07j, 0.88)]  # shift and zoom
-_USUALLY_CLEAR = 0.7  # how clearly a number's own spot reads, on average, even in a poor photo
-_DECOY_POWER = 4  # how fast trust falls in a spot that reads less clearly than another
+_CLEAR = 0.97  # a vendor whose number is less certain is looked at again: at the usual spots, and framed differently
+_MAYBE_A_VENDOR = 0.05
+_MOST_REFRAMED = 12
+_REFRAMINGS = [(0.08 + 0.08j, 1.0), (-0.08 - 0.08j, 1.0), (0.05 - 0.05j, 1.18), (-0.05 + 0.05j, 0.78)]  # shift and zoom
 _HIDDEN_NUMBER, _SYMBOL_AS_NUMBER = 0.25, 0.05  # how often a number shows as nothing, and the other way round
 _QUARTER_TURNS = 1j ** np.arange(4)
 
@@ -76,56 +75,67 @@ def _usual_spots(found: Spots, vendors: np.ndarray) -> list[tuple[complex, float
     return usual
 
 
-def _looks(found: Spots, cards: np.ndarray, vendors: np.ndarray) -> list[_Look]:
-    """Where to look on each of `cards`. `vendors` is each patch's chance of being one."""
-    looks, usual = [], _usual_spots(found, vendors) if vendors.sum() >= _FEW_CARDS else []
-    for card in cards.tolist():
-        own = _own_looks(found, vendors, card)
-        looks += own
-        if sum(look.trust == _MOST_TRUST for look in own) < len(usual):
-            missed = [(at, height) for at, height in usual if all(abs(at - look.at) > SAME_SPOT for look in own)]
-            looks += [_Look(card, at, height, _TRUST_WITHOUT_A_VOTE) for at, height in missed]
-    return looks
+def _usual_looks(found: Spots, vendors: np.ndarray, cards: list[int], done: list[_Look]) -> list[_Look]:
+    """The usual spots on each of `cards`, but for those that have been looked at."""
+    usual = _usual_spots(found, vendors) if cards and vendors.sum() >= _FEW_CARDS else []
+    return [
+        _Look(card, at, height, _TRUST_WITHOUT_A_VOTE)
+        for card in cards
+        for at, height in usual
+        if all(abs(at - look.at) > SAME_SPOT for look in done if look.card == card)
+    ]
 
 
-def _trusts(looks: list[_Look], clarity: np.ndarray, vendors: np.ndarray) -> np.ndarray:
-    """A picture can draw votes on every card, as a number does. It shows by reading less clearly.
-
-    So trust falls for a look that is less clear than another on its card, and for a spot that is
-    unclear on most cards.
-    """
-    cards, at = np.array([look.card for look in looks]), np.array([look.at for look in looks])
-    on_its_card = clarity / (clarity * (cards[:, None] == cards)).max(axis=1)
-    same_spot = (np.abs(at[:, None] - at) < SAME_SPOT) * (vendors[cards] + 1e-6)
-    usually = same_spot @ clarity / same_spot.sum(axis=1)
-    over_all = np.where(clarity > _CLEAR, 1, np.minimum(usually / _USUALLY_CLEAR, 1))
-    return np.asarray([look.trust for look in looks] * np.minimum(on_its_card, over_all) ** _DECOY_POWER)
+def _clarity(chances: np.ndarray) -> np.ndarray:
+    """The chance of the likeliest digit."""
+    return np.asarray(chances[..., :DIGITS].max(axis=-1) + 1e-6)
 
 
-def _chances(picture: np.ndarray, lattice: Lattice, at: np.ndarray, heights: np.ndarray) -> np.ndarray:
-    patches = models.digit_patches(picture, lattice, np.column_stack([at.real, at.imag]), heights)
+def _chances(picture: np.ndarray, lattice: Lattice, grid: np.ndarray, looks: list[_Look]) -> np.ndarray:
+    if not looks:
+        return np.zeros((0, DIGITS + 1))
+    at = np.array([grid[look.card] + (look.at.real, look.at.imag) for look in looks])
+    patches = models.digit_patches(picture, lattice, at, np.array([look.height for look in looks]))
     return networks.see(models.DIGIT, models.stretched(patches), views=2).chances["number"]
+
+
+def _reframed(look: _Look) -> list[_Look]:
+    return [replace(look, at=look.at + shift * look.height, height=zoom * look.height) for shift, zoom in _REFRAMINGS]
+
+
+def _pooled(framings: np.ndarray) -> np.ndarray:
+    """One look's chances from those of its several framings. The clearest count most."""
+    return networks.softmax(np.average(np.log(framings + 1e-6), axis=0, weights=_clarity(framings) ** 2))
+
+
+def _evidence(chances: np.ndarray, trusts: np.ndarray) -> tuple[np.ndarray, float]:
+    """One card's rows of Numbers, from its looks. A picture can draw votes as a number does, but reads less clearly."""
+    digits, nothing = chances[:, :DIGITS], chances[:, DIGITS]
+    trusts = trusts * _clarity(chances) / _clarity(chances).max()
+    fits = trusts[:, None] * (DIGITS * digits + _HIDDEN_NUMBER * nothing[:, None]) + 1 - trusts[:, None]
+    which = fits.prod(axis=0) / fits.prod(axis=0).mean()
+    # A card that shows no number is probably no vendor, but its number may only be hidden.
+    shown = np.max(trusts * (1 - nothing))
+    absent = (1 - shown) * trusts.max()
+    return which * (1 - (1 - _HIDDEN_NUMBER) * absent), float(1 - (1 - _SYMBOL_AS_NUMBER) * shown)
 
 
 def read(picture: np.ndarray, lattice: Lattice, grid: np.ndarray, faces: Seen, cards: np.ndarray) -> Numbers:
     """`grid` has the centre of each of the `faces`, and `cards` the indexes of those to read."""
-    numbers, vendors = Numbers(np.ones((len(grid), DIGITS)), np.ones(len(grid))), faces.chance("face", "R", "B", "X")
-    if not (looks := _looks(spots.of_numbers(faces), cards, vendors)):
-        return numbers
-    at = np.array([complex(*grid[look.card]) + look.at for look in looks])
-    heights = np.array([look.height for look in looks])
-    chances = _chances(picture, lattice, at, heights)
-    clarity = chances[:, :DIGITS].max(axis=1) + 1e-6
-    trusts = _trusts(looks, clarity, vendors)
-    doubt = vendors[[look.card for look in looks]] * trusts * (1 - clarity)
-    if unclear := [n for n in np.argsort(-doubt, kind="stable")[:_MOST_SECOND_LOOKS] if doubt[n] > 1 - _CLEAR]:
-        shifts, zooms = (np.array(part)[:, None] for part in zip(*_REFRAMINGS, strict=True))
-        reframed = (at[unclear] + shifts * heights[unclear]).ravel(), (zooms * heights[unclear]).ravel()
-        again = _chances(picture, lattice, *reframed).reshape(len(_REFRAMINGS), len(unclear), -1)
-        chances[unclear] = networks.softmax(np.log(np.concatenate([again, chances[None, unclear]]) + 1e-6).mean(axis=0))
-    for look, trust, row in zip(looks, trusts, chances, strict=True):
-        digits, nothing = row[:DIGITS], row[DIGITS]
-        # A spot that shows nothing is some evidence against a vendor, but its number may only be hidden.
-        numbers.digits[look.card] *= trust * (DIGITS * digits + _HIDDEN_NUMBER * nothing) + 1 - trust
-        numbers.blank[look.card] *= trust * (nothing + _SYMBOL_AS_NUMBER * (1 - nothing)) + 1 - trust
+    found, vendors = spots.of_numbers(faces), faces.chance("face", "R", "B", "X")
+    looks = [look for card in cards.tolist() for look in _own_looks(found, vendors, card)]
+    chances = _chances(picture, lattice, grid, looks)
+    clear = {look.card for look, row in zip(looks, chances, strict=True) if look.trust * _clarity(row) > _CLEAR}
+    unclear = [card for card in cards.tolist() if card not in clear and vendors[card] > _MAYBE_A_VENDOR]
+    more = _usual_looks(found, vendors, unclear, looks)
+    looks, chances = looks + more, np.vstack([chances, _chances(picture, lattice, grid, more)])
+    again = [n for n, look in enumerate(looks) if look.card in unclear]
+    again = sorted(again, key=lambda n: -looks[n].trust * _clarity(chances[n]))[:_MOST_REFRAMED]
+    framings = _chances(picture, lattice, grid, [framing for n in again for framing in _reframed(looks[n])])
+    for n, others in zip(again, framings.reshape(-1, len(_REFRAMINGS), DIGITS + 1), strict=True):
+        chances[n] = _pooled(np.vstack([chances[n], others]))
+    numbers = Numbers(np.ones((len(grid), DIGITS)), np.ones(len(grid)))
+    for card in {look.card for look in looks}:
+        own = [n for n, look in enumerate(looks) if look.card == card]
+        numbers.digits[card], numbers.blank[card] = _evidence(chances[own], np.array([looks[n].trust for n in own]))
     return numbers
