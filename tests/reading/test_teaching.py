@@ -1,16 +1,19 @@
 import itertools
 import zipfile
 from pathlib import Path
+from random import Random
 
 import pytest
 
 from calibration.profile import Profile
 from scoring.pier.cards import level_cards
+from simulator import samples
 from tests import examples
 from tests.examples import BONUS, CITY, DROP, PIER, city, picture, table_picture
 from vision import networks
 from vision.errors import LessonRefused
 from vision.knowledge import Knowledge
+from vision.marking import verdict
 from vision.pier.lessons import known_faces
 from vision.reader import Reader
 from vision.reading import tokens_of
@@ -122,18 +125,21 @@ def test_a_true_lesson_of_a_sparse_board_does_no_harm(profile, detailed):
     assert len(after.unsure) <= len(before.unsure)
 
 
-def test_a_card_whose_number_is_hidden_is_known_by_its_face(profile):
+def test_a_taught_face_speaks_for_a_card_with_an_inspector_on_its_number(tmp_path):
     editions = (examples.edition("pier", seed, detailed=True) for seed in itertools.count(examples.HELD_OUT["pier"]))
-    pieces = next(edition for edition in editions if edition.has_a_picture_for_each_number)
-    Reader(profile).teach(picture("pier", pieces=pieces), "pier", {"rows": PIER})
-    drawn = examples.sample("pier", seed=1, pieces=pieces)
-    shown = drawn.photo.picture.copy()
-    for centre, tall in drawn.layout.digits[2, 1]:
-        x, y = drawn.photo.pixels(centre, 0).astype(int)
-        reach = round(0.6 * tall * drawn.photo.view.scale)
-        shown[y - reach : y + reach, x - reach : x + reach] = shown[y, x - reach]
-    assert (2, 1) in Reader().read(shown, "pier").unsure
-    assert Reader(profile).read(shown, "pier").rows == PIER
+    inspected, untaught, taught = [*PIER[:2], "B3 R6* B2"], [], []
+    for n, pieces in enumerate(itertools.islice((e for e in editions if e.has_a_picture_for_each_number), 6)):
+        rng, reader = Random(1), Reader(Profile(tmp_path / str(n)))
+        reader.teach(picture("pier", pieces=pieces), "pier", {"rows": PIER})
+        layout = pieces.pier(rng, tokens_of("pier", PIER))
+        layout.solids.append(pieces.inspector(rng, layout.digits[2, 1][0][0]))
+        shown = samples.shoot(rng, layout, pieces, examples.STEADY, (960, 800), 0.85).photo.picture
+        before, after = Reader().read(shown, "pier"), reader.read(shown, "pier")
+        assert "silent" not in (verdict(before, inspected), verdict(after, inspected))
+        untaught.append(before.chances[2, 1]["R6"] + before.chances[2, 1]["R6*"])
+        taught.append(after.chances[2, 1]["R6"] + after.chances[2, 1]["R6*"])
+    gains = [after / before for before, after in zip(untaught, taught, strict=True) if before < 0.5]
+    assert gains and min(gains) > 2
 
 
 def test_what_a_game_has_proved_serves_that_game_alone(profile):

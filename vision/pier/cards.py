@@ -30,12 +30,12 @@ from vision.pier.spread import LEAST_CARDS, Spread, beside
 from vision.reading import EMPTY, LoosePiece, Reading, doubtful, surplus, within_counts
 from vision.subjects import Subject
 
-SURE = 0.95
+SURE = 0.97
 _MAYBE_COVERED, COVERED, _SURELY_COVERED = 0.3, 0.6, 0.75  # chances of being hidden; wood can reach the second
 _CUT_OFF, _HAND = 0.6, 1.2  # hidden places, at the frame and beyond the rows, that refuse a photo
 _SPARE_CARD = 0.1  # what is left of a card's chance once the box's copies are used up, as the deck may be a stand-in
-_SPARE_CARD_IN_A_SET, _SET_ROUNDS = 0.003, 100
-_FACE_FLOOR, _INSPECTOR_FLOOR = 1e-4, 1e-3  # no network is surer than this, so that lessons can overrule it
+_SPARE_CARD_IN_A_SET, _INSPECTOR_IN_A_SET, _SET_ROUNDS = 0.003, 0.001, 100
+_FACE_FLOOR = 1e-4  # no network is surer than this, so that lessons can overrule it
 _FALSE_INSPECTOR = 0.02
 _FAR = 4  # places from every other card
 _SQUARE_ON = 0.42  # of a place: a lone card this near its place may be an island of the pier after all
@@ -77,15 +77,11 @@ def _piece_odds(spread: Spread, known: KnownFaces, face_up: np.ndarray, recognit
 
 
 def _chances(spread: Spread, known: KnownFaces) -> np.ndarray:
-    """Each place's chance of each of _OPTIONS, from its own patches alone."""
+    """Each place's chance of each of _OPTIONS, before the deck has its say."""
     face_up, recognition = recognise(spread, known)
-    pieces, pawns = _piece_odds(spread, known, face_up, recognition), spots.of_inspectors(spread.faces)
-    seen = np.clip(spread.faces.chance("inspector", models.INSPECTOR), _INSPECTOR_FLOOR, 1 - _INSPECTOR_FLOOR)
-    odds = seen / (1 - seen)
-    for n, bare_faces in zip(face_up, recognition.bare_faces, strict=True):
-        if (card := _PIECES[pieces[n].argmax()]) in bare_faces and is_red_vendor(card):
-            odds[n] *= np.exp(inspectors.evidence(spread.faces.patches[n], bare_faces[card], pawns[n]))
-    inspected = odds / (1 + odds)
+    pieces = _piece_odds(spread, known, face_up, recognition)
+    likeliest = {n: _PIECES[pieces[n].argmax()] for n in face_up.tolist()}
+    inspected = inspectors.chances(spread.faces, likeliest, dict(zip(likeliest, recognition.bare_faces, strict=True)))
     # What seems to be an inspector where none can stand is more likely part of the picture than a misread colour.
     bare = np.where(_MAY_BE_INSPECTED, (1 - inspected)[:, None], 1 - (1 - _FALSE_INSPECTOR) * inspected[:, None])
     table = pieces[:, _PIECE_OF] * np.where(_INSPECTED, inspected[:, None], bare) + 1e-15
@@ -94,7 +90,7 @@ def _chances(spread: Spread, known: KnownFaces) -> np.ndarray:
 
 def _dealt_out(chances: np.ndarray, limits: np.ndarray) -> np.ndarray:
     """Chances for a photo of the whole box: each card gives way until no more of it are expected than exist."""
-    chances = chances * np.where(_INSPECTED, _INSPECTOR_FLOOR, 1)
+    chances = chances * np.where(_INSPECTED, _INSPECTOR_IN_A_SET, 1)
     allowed = np.ones(len(_PIECES))
     for _ in range(_SET_ROUNDS):
         weighed = chances * allowed[_PIECE_OF]

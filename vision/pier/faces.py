@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from scoring.pier import cards
@@ -16,14 +17,18 @@ _BLOCKS, _BLOCK, _PLAY = 4, 12, 4  # blocks along a side; a block's side, and it
 _MARGIN = (models.PIER.pixels - _BLOCKS * _BLOCK) // 2
 _SLOPE_PIXELS, _PLAIN = 9, 0.7
 _PAWN_REACH = 0.27  # of a card: blocks whose centres are this near an inspector say nothing of the face
+_ZOOMS = (0.9, 1, 1.11)  # cards that are laid further apart fill less of their patches
 _KEPT = 2  # sights of each card, with an inspector and without
 
-# From mismatches, which are summed over a card's blocks, to log-odds.
-_SHARPNESS = 8.0
-_SAME_FACE = 1.12  # a mismatch within this many times the best is no worse than the best
-_UNKNOWN_TIMES, _UNKNOWN_PLUS, _WORST_MATCH = 2.0, 2.0, 6.0  # from the photo's usual best mismatch, to no match at all
-_FOR_A_MATCH, _AGAINST_A_MISMATCH = 4.5, 3.5  # the most that either counts, against a card that was never taught
-_OTHER_COLOUR = 3.0  # what a match with the same number in the other colour counts for less
+_SAME_PICTURE = 3.5  # the most mismatch, summed over a card's blocks, at which two cards are compared for an inspector
+
+# The log-odds that a card has a taught card's picture, fitted on drawn editions. They start from the first figure, and
+# fall as the match is worse than the card's best, as that is worse than the photo's usual best, and as it is poor at all.
+_ALIKE, _PER_RIVAL, _PER_USUAL, _PER_MISMATCH = 2.3, 8.8, 4.8, 0.8
+_NOISE = 0.6  # the mismatch that two sights of one face have anyway
+_SHARED = 0.005  # the chance that two numbers have one picture, which bounds what a match can say
+_SPOILT = 0.015  # the chance that a card does not match its own taught face
+_COUSINS_SHARE = 0.6  # the chance that a red and a blue vendor of one number have one picture
 
 
 def _textures(patches: np.ndarray) -> np.ndarray:
@@ -31,6 +36,12 @@ def _textures(patches: np.ndarray) -> np.ndarray:
     textures = matching.textures(patches, _SLOPE_PIXELS)
     inner = textures[:, _MARGIN:-_MARGIN, _MARGIN:-_MARGIN]
     return np.asarray(textures / (np.sqrt((inner**2).mean(axis=(1, 2, 3), keepdims=True)) + 1))
+
+
+def _zoomed(patches: np.ndarray, zoom: float) -> np.ndarray:
+    side = patches.shape[1]
+    warp = cv2.getRotationMatrix2D(((side - 1) / 2, (side - 1) / 2), 0, zoom)
+    return np.array([cv2.warpAffine(patch, warp, (side, side), borderMode=cv2.BORDER_REPLICATE) for patch in patches])
 
 
 def _blocks(textures: np.ndarray, play: int = 0) -> Iterator[np.ndarray]:
@@ -44,12 +55,19 @@ def _under_pawn(at: np.ndarray) -> np.ndarray:
     return np.asarray(np.abs((steps + 1j * steps[:, None]).ravel() - at[:, None]) < _PAWN_REACH)
 
 
+def _cousin(vendor: Card) -> Card:
+    """The vendor of the same number in the other colour."""
+    return ("B" if vendor[0] == "R" else "R") + vendor[1:]
+
+
 @dataclass(frozen=True)
 class Recognition:
     """What the known faces say of some patches."""
 
     cards: dict[Card, np.ndarray]  # each patch's log-odds of being this card; 0 is no evidence
-    bare_faces: list[dict[Card, np.ndarray]]  # for each patch: the like sights with no inspector, turned as it lies
+    bare_faces: list[
+        dict[Card, np.ndarray]
+    ]  # for each patch: like sights with no inspector, best first, turned as it lies
 
 
 class KnownFaces:
@@ -78,49 +96,37 @@ class KnownFaces:
         """`pawns` is where each card seems to have an inspector, as in `spots`, or NaN."""
         if not len(self.cards) or not len(patches):
             return Recognition({card: np.zeros(len(patches)) for card in cards.CARDS}, [{}] * len(patches))
+        by_turn = np.min([self._mismatches(_zoomed(patches, zoom), pawns * zoom) for zoom in _ZOOMS], axis=0)
+        mismatches, turns = by_turn.min(axis=1), by_turn.argmin(axis=1)
+        bare_faces = [self._bare_faces(row, turn) for row, turn in zip(mismatches, turns, strict=True)]
+        return Recognition(self._evidence(mismatches), bare_faces)
+
+    def _mismatches(self, patches: np.ndarray, pawns: np.ndarray) -> np.ndarray:
+        """Shaped (patches, quarter turns, known faces)."""
         pairs = zip(_blocks(_textures(patches), _PLAY), self._blocks, strict=True)
         blocks = np.stack([matching.mismatches(shown, known, _PLAIN) for shown, known in pairs], axis=2)
         # A block under an inspector is taken to match as the rest of that card does.
         clear = ~(_under_pawn(pawns)[:, None] | self._spoilt)
-        by_turn = ((blocks * clear).sum(axis=2) / clear.mean(axis=2)).reshape(len(patches), 4, -1)
-        mismatches, turns = by_turn.min(axis=1), by_turn.argmin(axis=1)
-        usual = float(np.median(mismatches.min(axis=1)))
-        unknown = min(usual * _UNKNOWN_TIMES + _UNKNOWN_PLUS, _WORST_MATCH)
-        bare_faces = [self._bare_faces(row, turn, unknown) for row, turn in zip(mismatches, turns, strict=True)]
-        return Recognition(self._evidence(mismatches, unknown), bare_faces)
+        return np.asarray((blocks * clear).sum(axis=2) / clear.mean(axis=2)).reshape(len(patches), 4, -1)
 
-    def _evidence(self, mismatches: np.ndarray, unknown: float) -> dict[Card, np.ndarray]:
-        """`unknown` is the mismatch at which a card is as likely to be one never taught."""
+    def _evidence(self, mismatches: np.ndarray) -> dict[Card, np.ndarray]:
+        """Neither a match nor a mismatch counts for enough to overrule a clear number."""
         best = mismatches.min(axis=1)
+        unusual = np.maximum(np.log((best + 1) / (np.median(best) + 1)), 0)
+        for_the_best = _ALIKE - _PER_USUAL * unusual - _PER_MISMATCH * np.log(best + 1)
+        taught = {}
+        for card in set(self.cards):
+            own = mismatches[:, self.cards == card].min(axis=1)
+            alike = for_the_best - _PER_RIVAL * np.log((own + _NOISE) / (best + _NOISE))
+            taught[card] = 1 / (_SHARED + (1 - _SHARED) * np.exp(-alike)) + _SPOILT
+        odds = {card: np.ones(len(best)) for card in cards.CARDS}
+        for card in taught.keys() & set(cards.VENDORS):
+            odds[_cousin(card)] = _COUSINS_SHARE * taught[card] + 1 - _COUSINS_SHARE
+        return {card: np.log(value) for card, value in (odds | taught).items()}
 
-        def lead_over(mismatch: np.ndarray) -> np.ndarray:
-            """Two sights of one face differ a little, and more so in a poor photo; that much counts for nothing."""
-            return np.asarray(_SHARPNESS * np.maximum(mismatch - best * _SAME_FACE, 0))
-
-        # Where cards of other numbers match as well, the edition repeats its pictures, and a match says little.
-        kinds = np.array([str(cards.number(card) or card[-1]) for card in self.cards])
-        rival = np.where(kinds == kinds[mismatches.argmin(axis=1), None], np.inf, mismatches).min(axis=1)
-        recognised = np.clip(_SHARPNESS * (unknown - best) / _FOR_A_MATCH, 0, 1)
-        match = np.minimum(lead_over(rival), _FOR_A_MATCH * recognised)
-        taught = {
-            card: np.maximum(
-                match - lead_over(mismatches[:, self.cards == card].min(axis=1)), -_AGAINST_A_MISMATCH * recognised
-            )
-            for card in set(self.cards)
-        }
-        evidence = {}
-        for card in cards.CARDS:
-            # Vendors of one number often share their picture.
-            cousins = [
-                taught[other]
-                for other in taught
-                if other != card and cards.number(card) is not None and cards.number(other) == cards.number(card)
-            ]
-            own = taught.get(card, np.zeros(len(best)))
-            evidence[card] = np.max([own, *(cousin - _OTHER_COLOUR for cousin in cousins)], axis=0)
-        return evidence
-
-    def _bare_faces(self, mismatches: np.ndarray, turns: np.ndarray, unknown: float) -> dict[Card, np.ndarray]:
-        """The best sight of each card comes last, and so stays."""
-        usable = [n for n in np.argsort(-mismatches) if mismatches[n] < unknown and not self._inspected[n]]
-        return {self.cards[n]: np.rot90(self._patches[n], turns[n]) for n in usable}
+    def _bare_faces(self, mismatches: np.ndarray, turns: np.ndarray) -> dict[Card, np.ndarray]:
+        faces: dict[Card, np.ndarray] = {}
+        for n in np.argsort(mismatches, kind="stable"):
+            if mismatches[n] < _SAME_PICTURE and not self._inspected[n]:
+                faces.setdefault(self.cards[n], np.rot90(self._patches[n], turns[n]))
+        return faces
