@@ -14,8 +14,8 @@ from vision.networks import Seen
 _NETWORK_FLOOR = 1e-4
 # Tiles. These were fitted on drawn editions, with full and with sparse lessons, and then softened to mark more.
 _STRANGE, _FAMILIAR = 0.3, 0.95  # a tile's best likeness: from examples that say nothing, to examples that decide
-_NETWORK_WEIGHTS = 1.25, 0.3  # at those two ends
-_TILE_SHARPNESS, _UNTAUGHT_LIKENESS, _RIVAL_LIKENESS = 24, 0.7, 0.8
+_NETWORK_WEIGHTS = 1.15, 0.25  # at those two ends
+_TILE_SHARPNESS, _UNTAUGHT_LIKENESS = 24, 0.6
 # Cubes, and pieces in unusual colours.
 _LIKENESS_WEIGHT, _NETWORK_WEIGHT_BY_TWINS, _CUBE_COLOUR_WEIGHT = 0.6, 0.55, 0.7
 _UNUSUAL_NETWORK_WEIGHT, _UNUSUAL_COLOUR_WEIGHT = 0.4, 1.4
@@ -82,13 +82,7 @@ def _by_face(seen: Seen, taught: Examples, expected: np.ndarray, names: list[str
     best = np.max(list(likeness.values()), axis=0)[:, None]
     alike = np.column_stack([likeness.get(name, np.full(len(best), _UNTAUGHT_LIKENESS)) for name in names])
     familiar = np.interp(best, (_STRANGE, _FAMILIAR), (0, 1))
-    scores = np.interp(familiar, (0, 1), _NETWORK_WEIGHTS) * expected + _TILE_SHARPNESS * familiar * alike
-    # A faint likeness to some other building is no reason for doubt: the tile may show a picture never taught.
-    guess = expected.argmax(axis=1)[:, None] == np.arange(len(names))
-    no_rival = np.where(guess, 0, alike).max(axis=1) < _RIVAL_LIKENESS
-    unrivalled = no_rival & ((scores.argmax(axis=1) == expected.argmax(axis=1)) | (best[:, 0] < _UNTAUGHT_LIKENESS))
-    less_sure = networks.softmax(scores)[guess] < networks.softmax(expected)[guess]
-    return np.asarray(np.where((unrivalled & less_sure)[:, None], expected, scores))
+    return np.asarray(np.interp(familiar, (0, 1), _NETWORK_WEIGHTS) * expected + _TILE_SHARPNESS * familiar * alike)
 
 
 def _by_colour(seen: Seen, taught: Examples, expected: np.ndarray, names: list[str], unusual: float) -> np.ndarray:

@@ -14,8 +14,8 @@ from vision.models import HIDDEN, NOTHING, Model
 from vision.networks import Seen
 from vision.reading import EMPTY, Reading, doubtful, rows_of, surplus, within_counts
 
-SURE = 0.92
-SURE_BY_A_HAND = 0.99  # a hand's edge and shadow spoil the places beside it too
+SURE = 0.97
+SURE_BY_A_HAND = 0.995  # a hand's edge and shadow spoil the places beside it too
 COVERED = 0.35
 _BLEACHED, _BLEACHED_TRUST = 225, 0.85  # of 255, in the darkest channel: too much light turns every colour white
 _SPARE_CUBE = 0.2  # what is left of a colour's chance once the shaker's cubes of it are used up
