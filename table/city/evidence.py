@@ -19,6 +19,7 @@ _REPEAT_WEIGHT, _MOST_WEIGHT = 0.25, 1.5  # a cell that looks the same is misrea
 _LOOK_CHANGED, _LOOK_UNCHANGED = 1.0, -4.0  # evidence that a tile came just when a cell's look did or did not change
 _LIFTED = -2.0  # the most evidence for a tile in a cell that has since plainly been emptied
 _LEAST_CHANGE, _NOISE_TIMES = 0.07, 2.5  # in log brightness; and against the quieter cells of the same picture
+_PLAINLY_OTHER, _FAINT = 0.8, 0.3  # a change in a cell's chance of being empty; and the share of a change then needed
 _UNKNOWN = np.array([0.5 / len(LETTERS)] * len(LETTERS) + [0.5])
 
 
@@ -32,17 +33,19 @@ class BoardEvidence:
         self._letters: list[np.ndarray] = []  # log chances of each colour, given a tile
         self._changed: list[np.ndarray] = []
         self.look: np.ndarray | None = None
+        self._empty = np.full(len(CELLS), _UNKNOWN[-1])  # each cell's chance of being empty, when it last showed
         self._record: list[int] = []  # the board on record, as columns of the chances
         self._held: dict[int, str] = {}  # a person's word on a cell, which holds until the cell looks different
         self._named: dict[int, str] = {}  # a person's word on a tile's colour, which holds for good
 
     def add(self, reading: Reading, look: np.ndarray, since: float, at: float) -> None:
         """The board as read at time `at`, having lain untouched until `since`. `look` has each cell's colours."""
-        changed, first = self._changes(look), self.look is None
         hidden = np.array([cell in reading.covered for cell in CELLS])
-        self.look = look if self.look is None else np.where(hidden[:, None, None], self.look, look)
         chances = np.array([[reading.chances[cell].get(x, 0) for x in (*LETTERS, EMPTY)] for cell in CELLS])
         chances[hidden] = _UNKNOWN
+        changed, first = self._changes(look, np.abs(chances[:, -1] - self._empty) > _PLAINLY_OTHER), self.look is None
+        self.look = look if self.look is None else np.where(hidden[:, None, None], self.look, look)
+        self._empty = np.where(hidden, self._empty, chances[:, -1])
         if first and self._record:  # no picture to compare with, so only a plain difference counts as a change
             changed |= chances[np.arange(len(CELLS)), self._record] < _RULED_OUT
         self._held = {n: letter for n, letter in self._held.items() if hidden[n] or not changed[n]}
@@ -64,13 +67,15 @@ class BoardEvidence:
         self._held = {n: letters[n] for n in [*earlier._held, *overruled]}
         self._named = {n: letters[n] for n in [*earlier._named, *overruled] if letters[n] != EMPTY}
 
-    def _changes(self, look: np.ndarray) -> np.ndarray:
+    def _changes(self, look: np.ndarray, read_otherwise: np.ndarray) -> np.ndarray:
+        """A grey road on concrete changes little, so less is enough where a cell has plainly filled or emptied."""
         if self.look is None:
             return np.zeros(len(CELLS), bool)
         ratio = look - self.look
         ratio -= np.median(ratio, axis=(0, 1))  # a change of light is no change
         change = np.abs(ratio).mean(axis=(1, 2))
-        return np.asarray(change > max(_LEAST_CHANGE, _NOISE_TIMES * float(np.percentile(change, 40))))
+        enough = max(_LEAST_CHANGE, _NOISE_TIMES * float(np.percentile(change, 40)))
+        return np.asarray(change > np.where(read_otherwise, _FAINT * enough, enough))
 
     def _append(self, chances: np.ndarray, changed: np.ndarray, since: float, at: float) -> None:
         tile = chances[:, :-1].sum(axis=1) + 1e-9

@@ -67,10 +67,12 @@ class Table:
         self.recorder.heed(self.game)
         self.recorder.record()
 
-    def board(self, seat, rows, misread=None, **fields):
+    def board(self, seat, rows, misread=None, contrast=1, **fields):
         look = np.array([np.full((4, 3), ".HSFPR".index(rows[r][c]) * (-1) ** (r + c), float) for r, c in CELLS])
         look[:, 2:] = 0  # most of a board looks the same throughout
-        self.tracker.see_board(seat, reading("city", rows, misread, **fields), look, self.now - 0.5, self.now)
+        self.tracker.see_board(
+            seat, reading("city", rows, misread, **fields), look * contrast, self.now - 0.5, self.now
+        )
         self.record()
 
     def drop(self, rows, misread=None):

@@ -104,6 +104,14 @@ def test_a_lone_players_moves_are_told_apart_when_no_drop_is_seen(home):
     assert [(number, letter) for number, _, letter, _ in moves(table.state)] == [(1, "H"), (2, "R"), (3, "P"), (4, "S")]
 
 
+def test_a_tile_that_looks_much_like_its_cell_is_recorded_when_it_is_plainly_read(table):
+    for _ in range(6):
+        table.board(0, BARE)
+    table.drop(FIRST)
+    table.board(0, ROADS, contrast=0.02)
+    assert boards(table)[0] == ROADS
+
+
 def doubtful_move(table):
     """One tile that may be a park or a road, both of which the drop allows, beside a home."""
     table.drop(FIRST)
