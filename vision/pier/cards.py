@@ -33,6 +33,7 @@ from vision.subjects import Subject
 SURE = 0.97
 _MAYBE_COVERED, COVERED, _SURELY_COVERED = 0.3, 0.6, 0.75  # chances of being hidden; wood can reach the second
 _CUT_OFF, _HAND = 0.6, 1.2  # hidden places, at the frame and beyond the rows, that refuse a photo
+_PLAIN_TABLE = 0.9  # a chance
 _SPARE_CARD = 0.1  # what is left of a card's chance once the box's copies are used up, as the deck may be a stand-in
 _SPARE_CARD_IN_A_SET, _INSPECTOR_IN_A_SET, _SET_ROUNDS = 0.003, 0.001, 100
 _FACE_FLOOR = 1e-4  # no network is surer than this, so that lessons can overrule it
@@ -105,8 +106,12 @@ def _covered(spread: Spread, cards: Mapping[Place, PlacedCard], apart: set[Place
     (top, left), (bottom, right) = north_west(cards), map(max, zip(*cards, strict=True))
     hidden = spread.faces.chance("face", HIDDEN)
     within = np.array([top <= r <= bottom and left <= c <= right for r, c in spread.places])
-    suspect = hidden * (hidden > _MAYBE_COVERED) * [place not in apart for place in spread.places]
-    if suspect[~spread.wholly_in_frame].sum() > _CUT_OFF:
+    of_the_pier = np.array([place not in apart for place in spread.places])
+    suspect = hidden * (hidden > _MAYBE_COVERED) * of_the_pier
+    at_the_frame = of_the_pier & ~spread.wholly_in_frame
+    # Half a card looks like no card that the network knows, so at the frame anything but plain table counts.
+    unread = at_the_frame & [place not in cards for place in spread.places]
+    if suspect[at_the_frame].sum() > _CUT_OFF or (spread.faces.chance("face", NOTHING)[unread] < _PLAIN_TABLE).any():
         raise errors.cut_off()
     if suspect[~within & (hidden > _SURELY_COVERED)].sum() > _HAND:
         raise errors.covered()
