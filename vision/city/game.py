@@ -87,7 +87,7 @@ class Drop(_Grid):
     name, side, model, views = "shake", 3, models.SHAKE, 4
     not_found = Phrase("No 3×3 block of cubes was found. If they spilled, shake again; if not, move closer.")
     heat_map, pitch_mm, usual_count = 0, 9, 9
-    finder_pitch, search_sizes = (7.5, 44), (384, 144, 704, 1024)
+    finder_pitch, search_sizes = (9, 44), (384, 144, 704, 1024)
     reach, close_pitch, close_margin = 1, 22, 2
     smallest_pitch, good_pitch = 8, 15
     most_blur, probe_pitch = 0.17, 16

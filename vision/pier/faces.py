@@ -92,11 +92,11 @@ class KnownFaces:
         self._blocks = list(_blocks(matching.every_way_round(_textures(self._patches))))
         self._spoilt = _under_pawn(np.concatenate([pawns / 1j**n for n in range(4)]))
 
-    def recognise(self, patches: np.ndarray, pawns: np.ndarray) -> Recognition:
+    def recognise(self, patches: np.ndarray, pawns: np.ndarray, zooms: Sequence[float] = _ZOOMS) -> Recognition:
         """`pawns` is where each card seems to have an inspector, as in `spots`, or NaN."""
         if not len(self.cards) or not len(patches):
             return Recognition({card: np.zeros(len(patches)) for card in cards.CARDS}, [{}] * len(patches))
-        by_turn = np.min([self._mismatches(_zoomed(patches, zoom), pawns * zoom) for zoom in _ZOOMS], axis=0)
+        by_turn = np.min([self._mismatches(_zoomed(patches, zoom), pawns * zoom) for zoom in zooms], axis=0)
         mismatches, turns = by_turn.min(axis=1), by_turn.argmin(axis=1)
         bare_faces = [self._bare_faces(row, turn) for row, turn in zip(mismatches, turns, strict=True)]
         return Recognition(self._evidence(mismatches), bare_faces)

@@ -78,7 +78,7 @@ def chances(faces: Seen, cards: Mapping[int, Card], taught: Mapping[int, Mapping
     bare = [n for n, card in cards.items() if card in CARDS and (n not in reds or log_odds[n] <= -_SETTLED)]
     if doubtful := [n for n in reds if cards[n] not in taught[n] and abs(log_odds[n]) < _SETTLED]:
         in_the_photo = KnownFaces([(PlacedCard(cards[n]), faces.patches[n]) for n in bare])
-        beside = in_the_photo.recognise(faces.patches[doubtful], at[doubtful]).bare_faces
+        beside = in_the_photo.recognise(faces.patches[doubtful], at[doubtful], zooms=[1]).bare_faces
         for n, others in zip(doubtful, beside, strict=True):
             twins = [next(iter(alike.values())) for alike in (taught[n], others) if alike]
             evidence = [_evidence(faces.patches[n], twin, at[n]) for twin in twins]
