@@ -65,9 +65,8 @@ class Recognition:
     """What the known faces say of some patches."""
 
     cards: dict[Card, np.ndarray]  # each patch's log-odds of being this card; 0 is no evidence
-    bare_faces: list[
-        dict[Card, np.ndarray]
-    ]  # for each patch: like sights with no inspector, best first, turned as it lies
+    # For each patch: like sights with no inspector, best first, turned as it lies.
+    bare_faces: list[dict[Card, np.ndarray]]
 
 
 class KnownFaces:
