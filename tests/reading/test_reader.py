@@ -50,12 +50,13 @@ def test_eight_cubes_are_refused(rows):
         Reader().read(picture("shake", rows), "shake")
 
 
+@pytest.mark.parametrize("past_the_centre", [-16, 0, 8, 16])
 @pytest.mark.parametrize("kind", ["city", "pier"])
-def test_a_grid_cut_off_by_the_frame_is_refused(kind):
+def test_a_grid_cut_off_by_the_frame_is_refused(kind, past_the_centre):
     drawn = examples.sample(kind)
     edge = drawn.photo.pixels(drawn.layout.node(1, drawn.layout.shape[1] - 1)[None], 0)[0, 0]
     with pytest.raises(Unreadable, match="cut off"):
-        Reader().read(drawn.photo.picture[:, : int(edge) + 8].copy(), kind)
+        Reader().read(drawn.photo.picture[:, : int(edge) + past_the_centre].copy(), kind)
 
 
 SPOILT = {

@@ -109,9 +109,10 @@ def _covered(spread: Spread, cards: Mapping[Place, PlacedCard], apart: set[Place
     of_the_pier = np.array([place not in apart for place in spread.places])
     suspect = hidden * (hidden > _MAYBE_COVERED) * of_the_pier
     at_the_frame = of_the_pier & ~spread.wholly_in_frame
-    # Half a card looks like no card that the network knows, so at the frame anything but plain table counts.
+    # Half a card is easily missed, so at the frame both the card network and the finder must see plain table.
+    plain_table = (spread.faces.chance("face", NOTHING) >= _PLAIN_TABLE) & (spread.bare_odds >= 1)
     unread = at_the_frame & [place not in cards for place in spread.places]
-    if suspect[at_the_frame].sum() > _CUT_OFF or (spread.faces.chance("face", NOTHING)[unread] < _PLAIN_TABLE).any():
+    if suspect[at_the_frame].sum() > _CUT_OFF or not plain_table[unread].all():
         raise errors.cut_off()
     if suspect[~within & (hidden > _SURELY_COVERED)].sum() > _HAND:
         raise errors.covered()
