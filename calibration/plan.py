@@ -2,15 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from scoring import fields
 from scoring.errors import BadInput, Phrase
 from scoring.fields import Json
 from scoring.questions import SUBJECTS
-
-if TYPE_CHECKING:
-    from calibration.profile import Profile
 
 FORMAT = 2
 NORTHS = ("top", "right", "bottom", "left")
@@ -18,7 +15,6 @@ Area = tuple[float, float, float, float]  # left, top, right and bottom, as shar
 WHOLE: Area = (0, 0, 1, 1)
 MOST_AREAS = 4  # of one subject
 _SMALLEST = 0.03
-_STARTS_GAMES = "starts_games"
 
 
 @dataclass(frozen=True)
@@ -67,16 +63,13 @@ def _area(value: object, name: str) -> Area:
     return min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)
 
 
-def forget(profile: "Profile") -> None:
-    """Goes back to finding everything without a plan."""
-    profile.save_document("plan", None)
+def forget(profile: Any) -> None:
+    profile.save_plan(None)
 
 
-def starts_games(profile: "Profile") -> bool:
-    """Whether the camera starts a game when it sees one laid out. It does unless it was told not to."""
-    return profile.document(_STARTS_GAMES, bool) is not False
+def starts_games(profile: Any) -> bool:
+    return bool(profile.starts_games())
 
 
-def set_starts_games(profile: "Profile", on: bool) -> None:
-    """See `starts_games`."""
-    profile.save_document(_STARTS_GAMES, on)
+def set_starts_games(profile: Any, on: bool) -> None:
+    profile.save_starts_games(on)

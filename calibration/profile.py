@@ -56,8 +56,16 @@ class Profile:
         """Where the camera looks; None until it is calibrated."""
         return self.document("plan", Plan.parse)
 
-    def save_plan(self, plan: Plan) -> None:
-        self.save_document("plan", plan.to_json())
+    def save_plan(self, plan: Plan | None) -> None:
+        """With None, the camera goes back to finding everything by itself."""
+        self.save_document("plan", plan and plan.to_json())
+
+    def starts_games(self) -> bool:
+        """Whether the camera starts a game when it sees one laid out. It does unless it was told not to."""
+        return self.document("starts_games", bool) is not False
+
+    def save_starts_games(self, on: bool) -> None:
+        self.save_document("starts_games", on)
 
     def pin_hash(self) -> str | None:
         """None if no PIN is set."""

@@ -17,14 +17,15 @@ def thumb(quick_thumb):
 def test_a_score_on_stand_ins_leads_through_them_all_and_back(thumb, script, services):
     script.photograph(thumb, seen("pier", PIER), camera="#score")
     thumb.tap("#set-stand-in", "#worth-7", "#icon-up", "#worth-0", "#length-less", "#marker-2,1", "#worth-30")
-    thumb.tap("#marker-2,1", "#ten", "#save", "#next", "#brush-beach", "#at-2,2", "#save", "#next")
+    thumb.tap("#marker-2,1", "#ten", "#save")
+    assert thumb.text("#total") == "42"
+    thumb.go("/settings/copy")
+    thumb.tap("#next", "#brush-beach", "#at-2,2", "#save", "#next")
     thumb.tap("#card-R2", "#card-R1", "#card-R1", "#card-R1", "#card-R1", "#save")
     assert thumb.text("#next") == "On to the lessons"
     pier, city = services.profile.settings(PierSettings), services.profile.settings(CitySettings)
     assert tracks_json(pier.tracks)[0] == ["7", "up", "18"]
     assert (pier.deck.count("R1"), pier.deck.count("R2"), city.layouts["beachfront"].beach[2]) == (1, 2, "..x..x")
-    thumb.tap("#done")
-    assert thumb.text("#total") == "42" and not thumb.has("#set-stand-in")
 
 
 def test_taps_count_for_nothing_until_saved_and_outlast_saving_something_else(client, services):

@@ -46,7 +46,7 @@ def show(side: str) -> str:
         painting=painting,
         board=drawing.of_city(City(side=side, layout=layout), edge=False).offer("at", CELLS),
         brushes={name: Board("city", "city", {(0, 0): Cell(ground=ground)}) for name, ground in _BRUSHES.items()},
-        back=settings.copy_url(),
+        back=settings.back_url(),
     )
 
 

@@ -2,6 +2,7 @@
 
 from flask import Blueprint, Response, render_template, url_for
 
+from calibration import checks
 from scoring.errors import Phrase
 from web import forms, pin, protocol
 from web.services import services
@@ -28,11 +29,17 @@ def copy() -> str:
     )
 
 
-def copy_url() -> str:
-    """Your copy, still knowing the way back to the score that led there."""
-    return url_for("settings.copy", back=forms.local_url("back", "") or None)
+@blueprint.app_template_global()
+def copy_is_checked() -> bool:
+    """The front page offers Check my copy until it is."""
+    return checks.are_done(services().profile)
+
+
+def back_url() -> str:
+    """Where a page of Your copy leads once it is saved or left: the page that sent the player there."""
+    return forms.local_url("back", url_for("settings.copy"))
 
 
 def saved() -> Response:
     """The way on from a page of Your copy."""
-    return forms.go(copy_url(), Phrase("Saved. Games already started keep their own settings."))
+    return forms.go(back_url(), Phrase("Saved. Games already started keep their own settings."))

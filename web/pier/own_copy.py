@@ -55,7 +55,7 @@ def tracks() -> str:
         at=at,
         icons=fish.ICONS,
         longest=notation.LONGEST_TRACK,
-        back=settings.copy_url(),
+        back=settings.back_url(),
     )
 
 
@@ -104,7 +104,7 @@ def deck() -> str:
         counts=Counter(vendors),
         colours=Counter(card[0] for card in vendors),
         warnings=deck_warnings(vendors),
-        back=settings.copy_url(),
+        back=settings.back_url(),
     )
 
 
@@ -126,7 +126,7 @@ def save_deck() -> Response:
 
 @blueprint.get("/rules")
 def rules() -> str:
-    return render_template("pier/rules.html", rules=score_board.settings().rules, back=settings.copy_url())
+    return render_template("pier/rules.html", rules=score_board.settings().rules, back=settings.back_url())
 
 
 @blueprint.post("/rules")
