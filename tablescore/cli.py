@@ -104,6 +104,12 @@ def _parser() -> argparse.ArgumentParser:
         help="default: the one in the data directory",
     )
     add("score read teach", "--north", choices=NORTHS, help="where north is in the photo")
+    add(
+        f"{rules} follow",
+        "--practice",
+        action="store_true",
+        help="use our made-up fish tracks and Beachfront layout where you have not entered your own",
+    )
     for game in GAMES.values():
         for field, options in game.score_flags.items():
             add("score", "--" + field.replace("_", "-"), **options)
