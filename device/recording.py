@@ -1,22 +1,21 @@
-"""A recorded table: a video, a folder of photos, or a saved report, which is a zip of such a folder."""
+"""A recorded table: a film, a folder of photos, or a saved report, which is a zip of such a folder."""
 
-import math
 import re
 import zipfile
-from collections.abc import Iterator
+import zlib
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
-import cv2
 import numpy as np
 
 from device.camera import FRAMES_PER_SECOND, CameraError
-from scoring.errors import BadInput
+from device.film import Film, Pictures
+from scoring.errors import BadInput, Phrase
 from vision import photo
 from vision.errors import BadPhoto
 
 SECONDS_PER_PHOTO = 2
-_PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".bmp", ".tif", ".tiff")
-Frames = Iterator[tuple[float, np.ndarray]]
+_PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".avif", ".bmp", ".tif", ".tiff")
 
 
 def _in_order(names: list[str]) -> list[str]:
@@ -26,10 +25,16 @@ def _in_order(names: list[str]) -> list[str]:
 
 
 class Recording:
-    """`seconds` is its length, where the file says. Raises BadInput if it holds no pictures."""
+    """`seconds` is its length, or 0 if a film does not say. Raises BadInput if it cannot be opened.
 
-    def __init__(self, source: Path) -> None:
-        self._source, self._photos = source, list[str]()
+    `warn` is told of whatever is lost on the way: a photo that cannot be read, or a film's damaged or missing part.
+    """
+
+    def __init__(self, source: Path, warn: Callable[[Phrase], None] = lambda problem: None) -> None:
+        self._source = source
+        self._warn = warn
+        self._film: Film | None = None
+        self._photos: list[str] = []
         try:
             if source.is_dir():
                 self._photos = _in_order([path.name for path in source.iterdir()])
@@ -37,64 +42,51 @@ class Recording:
                 with zipfile.ZipFile(source) as archive:
                     self._photos = _in_order(archive.namelist())
             else:
-                source.open("rb").close()
+                self._film = Film(source)
         except (OSError, zipfile.BadZipFile) as error:
             cause = error.strerror if isinstance(error, OSError) else str(error)
             raise BadInput("Cannot read {path}: {cause}.", path=str(source), cause=cause) from error
-        self.seconds = float(len(self._photos) * SECONDS_PER_PHOTO) if self._photos else self._video_seconds()
+        self.seconds = self._film.seconds if self._film else float(len(self._photos) * SECONDS_PER_PHOTO)
 
-    def _no_pictures(self) -> BadInput:
-        return BadInput("{path} is not a video, and holds no pictures that can be read.", path=str(self._source))
+    @property
+    def is_film(self) -> bool:
+        """A film is from a fixed camera, and has hands moving in it. Photos are from anywhere, and each one counts."""
+        return self._film is not None
 
-    def _open_video(self) -> cv2.VideoCapture:
-        video = cv2.VideoCapture(str(self._source.resolve()), cv2.CAP_FFMPEG)
-        if not video.isOpened():
-            raise self._no_pictures()
-        return video
+    def pictures(self) -> Pictures:
+        """Upright pictures, each with its time in seconds. Raises BadInput if there is not one."""
+        return self._film.pictures(self._warn) if self._film else self._each_photo()
 
-    def _video_seconds(self) -> float:
-        video = self._open_video()
-        seconds = video.get(cv2.CAP_PROP_FRAME_COUNT) / (video.get(cv2.CAP_PROP_FPS) or 1)
-        video.release()
-        return max(seconds, 0)
+    def frames(self) -> Pictures:
+        """As `pictures`, but each photo is shown twice, so that it counts as a table that has settled."""
+        for at, picture in self.pictures():
+            yield at, picture
+            if not self.is_film:
+                yield at + SECONDS_PER_PHOTO / 2, picture
 
-    def frames(self) -> Frames:
-        """Pictures with their times in seconds, no more often than a live camera gives them."""
-        shown = False
-        for frame in self._stills() if self._photos else self._video():
-            shown = True
-            yield frame
-        if not shown:
-            raise self._no_pictures()
+    def _each_photo(self) -> Pictures:
+        problems = []
+        for number, name in enumerate(self._photos):
+            try:
+                picture = self._load(name)
+            except BadPhoto as error:
+                problems.append(Phrase("{name} is left out. {problem}", name=name, problem=error.phrase))
+                if len(problems) == len(self._photos):
+                    raise BadInput("{problem}", problem=problems[-1]) from error
+                self._warn(problems[-1])
+            else:
+                yield number * SECONDS_PER_PHOTO, picture
+        if not self._photos:
+            raise BadInput("{path} holds no pictures.", path=str(self._source))
 
     def _load(self, name: str) -> np.ndarray:
         if self._source.is_dir():
             return photo.load(self._source / name)
-        with zipfile.ZipFile(self._source) as archive, archive.open(name) as file:
-            return photo.decode(file.read(photo.MOST_BYTES + 1))
-
-    def _stills(self) -> Frames:
-        """Each photo is shown twice, so that it counts as a table that has settled."""
-        for n, name in enumerate(self._photos):
-            try:
-                picture = self._load(name)
-            except (BadPhoto, zipfile.BadZipFile):
-                continue
-            yield n * SECONDS_PER_PHOTO, picture
-            yield (n + 0.5) * SECONDS_PER_PHOTO, picture
-
-    def _video(self) -> Frames:
-        video, count, last_tick = self._open_video(), 0, -1
         try:
-            rate = video.get(cv2.CAP_PROP_FPS) or 1
-            while video.grab():
-                at, count = count / rate, count + 1
-                tick = math.floor(round(at * FRAMES_PER_SECOND, 6))
-                if tick > last_tick:
-                    last_tick = tick
-                    yield at, video.retrieve()[1]
-        finally:
-            video.release()
+            with zipfile.ZipFile(self._source) as archive, archive.open(name) as file:
+                return photo.decode(file.read(photo.MOST_BYTES + 1))
+        except (zipfile.BadZipFile, zlib.error, RuntimeError) as error:  # the last is for a zip with a password
+            raise BadPhoto("Cannot open the file: {cause}.", cause=str(error)) from error
 
 
 class Replay:
@@ -108,9 +100,10 @@ class Replay:
         self._pictures = self._paced()
 
     def _paced(self) -> Iterator[np.ndarray]:
-        frames, shown = Recording(self._source).frames(), 0
-        _, picture = next(frames)
-        for at, following in frames:
+        pictures = Recording(self._source).pictures()
+        shown = 0
+        _, picture = next(pictures)
+        for at, following in pictures:
             while shown / FRAMES_PER_SECOND < at:
                 shown += 1
                 yield picture

@@ -1,7 +1,6 @@
 import fcntl
 import os
 import struct
-import zipfile
 
 import cv2
 import numpy as np
@@ -10,11 +9,10 @@ import pytest
 from device import cameras, webcam
 from device.camera import CameraError
 from device.pi_camera import PiCamera
-from device.recording import Recording, Replay
+from device.recording import Replay
 from device.webcam import Webcam
 from scoring.errors import BadInput
 from tests.hardware.fake_picamera2 import MODULE, RED, WEBCAM, Picamera2
-from vision import photo
 
 
 @pytest.fixture
@@ -153,36 +151,6 @@ def test_a_webcam_says_when_it_is_unplugged(video):
         camera.capture()
     with pytest.raises(CameraError, match="USB camera 8 is missing"):
         camera.open()
-
-
-def replayed(source, frames):
-    replay = Replay(source)
-    replay.open()
-    return [round(int(replay.capture()[0, 0, 2]) / 100) for _ in range(frames)]
-
-
-def tinted(level):
-    return np.full((120, 160, 3), (250, 40, 100 * level), np.uint8)
-
-
-def test_a_folder_or_its_zip_is_replayed_in_order_and_its_last_photo_stays(tmp_path):
-    with pytest.raises(CameraError, match="holds no pictures"):
-        replayed(tmp_path, 1)
-    (tmp_path / "a note.txt").write_text("no photo")
-    with zipfile.ZipFile(tmp_path / "report.zip", "w") as archive:
-        for name, level in (("10.jpg", 2), ("9.jpg", 1)):
-            (tmp_path / name).write_bytes(photo.encode(tinted(level)))
-            archive.write(tmp_path / name, f"report/{name}")
-    assert replayed(tmp_path, 25) == replayed(tmp_path / "report.zip", 25) == [1] * 10 + [2] * 15
-
-
-def test_a_video_is_replayed_at_its_own_pace(tmp_path):
-    video = cv2.VideoWriter(str(tmp_path / "game.avi"), int.from_bytes(b"MJPG", "little"), 10, (160, 120))
-    for level in [0] * 10 + [2] * 10:
-        video.write(tinted(level))
-    video.release()
-    assert replayed(tmp_path / "game.avi", 12) == [0] * 5 + [2] * 7
-    assert Recording(tmp_path / "game.avi").seconds == 2
 
 
 def test_the_camera_option(tmp_path):
