@@ -9,13 +9,14 @@ from werkzeug.serving import make_server
 
 from tests.pages.quick_thumb import QuickThumb
 from tests.pages.scripted import Script
-from tests.pages.thumb import HEIGHT, WIDTH, Thumb
+from tests.pages.thumb import HEIGHT, HOST, WIDTH, Thumb
 from tests.phrases import ROOT
 from web.app import create_app
 from web.services import Services
 
 PATIENCE_MS = 120_000  # reading a whole table on a busy or emulated machine
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+ONLY_OUR_SERVER = ["--no-proxy-server", f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND"]
 
 
 @pytest.fixture
@@ -26,7 +27,7 @@ def services(home):
 @pytest.fixture(scope="session")
 def compiled_app(tmp_path_factory):
     """Compiling the routes and templates is most of what a test would cost, so it is done once."""
-    return create_app(Services.at(tmp_path_factory.mktemp("unused")))
+    return create_app(Services.at(tmp_path_factory.mktemp("unused")), [HOST])
 
 
 @pytest.fixture
@@ -54,7 +55,8 @@ def script(services):
 
 
 @pytest.fixture(scope="session")
-def browser():
+def launch():
+    """Starts a Chromium, with any further flags."""
     found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if not found:
         pytest.skip("Chromium is not installed, so the pages are not tested in a browser")
@@ -62,7 +64,12 @@ def browser():
 
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=found, args=QUIET)
+        yield lambda *flags: playwright.chromium.launch(executable_path=found, args=[*QUIET, *ONLY_OUR_SERVER, *flags])
+
+
+@pytest.fixture(scope="session")
+def browser(launch):
+    return launch()
 
 
 @pytest.fixture
@@ -70,7 +77,7 @@ def site(app):
     """The address of the pages, served from this process with the `services` fixture. Quicker than `serve`."""
     server = make_server("127.0.0.1", 0, app, threaded=True)
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-    yield f"http://127.0.0.1:{server.port}"
+    yield f"http://{HOST}:{server.port}"
     server.shutdown()
     server.server_close()
 
@@ -81,10 +88,11 @@ def serve(home):
     with ExitStack() as stack:
 
         def serving(*options):
-            command = [sys.executable, "-m", "tablescore", "serve", "--host", "127.0.0.1", "--port", "0", *options]
+            command = [sys.executable, "-m", "tablescore", "serve", "--host", "127.0.0.1", "--port", "0"]
+            command += ["--allow-host", HOST, *options]
             server = stack.enter_context(subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE))
             stack.callback(server.terminate)
-            return server.stdout.readline().split()[-1].decode()
+            return server.stdout.readline().split()[-1].decode().replace("127.0.0.1", HOST)
 
         yield serving
 
@@ -95,7 +103,7 @@ def phone(browser):
     faults = []
     with ExitStack() as stack:
 
-        def opening(url, **options):
+        def opening(url, browser=browser, **options):
             context = browser.new_context(viewport={"width": WIDTH, "height": HEIGHT}, has_touch=True, **options)
             page = stack.enter_context(context).new_page()
             page.set_default_timeout(PATIENCE_MS)

@@ -6,6 +6,7 @@ import pytest
 from werkzeug.serving import make_server
 
 from tests.box.conftest import machine, start  # noqa: F401 - fixtures
+from tests.pages.thumb import HOST
 from tests.phrases import ROOT
 
 
@@ -13,9 +14,9 @@ from tests.phrases import ROOT
 def pi(machine, start):  # noqa: F811
     machine.be_a_pi()
     machine.throttled = "0x50005"
-    server = make_server("127.0.0.1", 0, start(installed=True), threaded=True)
+    server = make_server("127.0.0.1", 0, start(installed=True, allow_host=[HOST]), threaded=True)
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-    yield f"http://127.0.0.1:{server.port}"
+    yield f"http://{HOST}:{server.port}"
     server.shutdown()
     server.server_close()
 

@@ -2,7 +2,10 @@
 
 from axe_playwright_python.sync_playwright import Axe
 
-WIDTH, HEIGHT = 360, 740
+WIDTH = 360
+HEIGHT = 740
+# The browser's name for the test's server. Unlike 127.0.0.1, and like a Pi's address, it is not a secure context.
+HOST = "table.test"
 _SMALL_TARGETS = """() => [...document.querySelectorAll("a, button, summary, input, select, textarea")]
   .filter((one) => one.checkVisibility() && !one.closest("details:not([open]) > :not(summary)"))
   .filter((one) => Math.min(one.getBoundingClientRect().width, one.getBoundingClientRect().height) < 43.9)
