@@ -116,6 +116,7 @@ def _parser() -> argparse.ArgumentParser:
     add("follow", "source", metavar="VIDEO|FOLDER")
     add("follow", "--setup", metavar="FILE", help="JSON for what the recording may not show")
     add("follow", "--save", action="store_true", help="add the game to the history")
+    add("follow", "--mirrored", action="store_true", help="the recording is mirrored, as from some front cameras")
     add("read", "--overlay", type=Path, metavar="DIR", help="save each photo here, with its reading drawn on it")
     add("read", "--among", metavar="FILE", help="pick among these positions, or say that none fits")
     add("serve doctor", "--host", default="0.0.0.0", help="the address to listen on (default: all)")
