@@ -43,6 +43,7 @@ class Games:
     def __init__(self, folder: Path) -> None:
         self.database = Database(folder / FILE_NAME, format2.FORMAT, format2.SCHEMA)
         self._loaded: dict[int, tuple[Any, Game]] = {}  # by id: the row that a game was loaded from, and the game
+        self._found_damaged: set[int] = set()
         self._writer = threading.Lock()  # quicker to hand over than SQLite's own lock, which polls
 
     def create(self, setup: Setup, *actions: Action, key: str | None = None, now: datetime | None = None) -> int:
@@ -208,6 +209,21 @@ class Games:
                     found.append(summary.id)
         return found
 
+    def ids(self) -> list[int]:
+        """Of every game that is not deleted, newest first."""
+        with self._reading() as db:
+            return [row[0] for row in db.execute("SELECT id FROM games WHERE deleted IS NULL ORDER BY id DESC")]
+
+    def check(self, game_id: int) -> None:
+        """Reads all that is stored of one game. Raises NoSuchGame, or DamagedGame, which `summaries` then shows."""
+        try:
+            with self._reading() as db:
+                self._export(db, game_id)
+                format2.unsealed(format2.game_row(db, game_id, "CAST(summary AS BLOB)")[0], game_id)
+        except DamagedGame:
+            self._found_damaged.add(game_id)
+            raise
+
     @contextmanager
     def _writing(self) -> Iterator[sqlite3.Connection]:
         with self._writer:
@@ -281,7 +297,8 @@ class Games:
         summaries = []
         for game_id, started, ended, summary in db.execute(query, (most,)).fetchall():
             try:
-                summaries.append(Summary(game_id, started, ended, **format2.unsealed(summary, game_id)))
+                fields = {"damaged": True} if game_id in self._found_damaged else format2.unsealed(summary, game_id)
+                summaries.append(Summary(game_id, started, ended, **fields))
             except DamagedGame:
                 summaries.append(Summary(game_id, started, ended, damaged=True))
         return summaries
