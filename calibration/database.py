@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from calibration import durable
+from calibration import durable, room
 from scoring.errors import Phrase, StorageError
 
 _WAIT_SECONDS = 20  # for another writer to finish
@@ -17,6 +17,19 @@ _COLUMNS = "SELECT t.name, c.name FROM sqlite_master AS t, pragma_table_info(t.n
 
 class Damaged(StorageError):
     """A stored file is not what was written."""
+
+    def __init__(self, path: Path, cause: object) -> None:
+        super().__init__(
+            "{path} is damaged ({cause}) and was left as it is. Restore a backup, or move it away to start afresh.",
+            path=str(path),
+            cause=cause if isinstance(cause, Phrase) else str(cause),
+        )
+        self.path = path
+
+
+def unusable(path: Path, cause: str | None) -> StorageError:
+    """The error for a file that may be sound, but cannot be read or written now."""
+    return StorageError("Cannot use {path}: {cause}. Nothing was changed.", path=str(path), cause=cause)
 
 
 @dataclass(frozen=True)
@@ -47,6 +60,7 @@ class Database:
     def writing(self) -> Iterator[sqlite3.Connection]:
         """One transaction, on disk when the block ends. Writers in other processes take turns."""
         with self._errors():
+            room.make(self.path)
             if not self.path.exists():
                 self._create()
             with closing(self._connect()) as db:
@@ -79,11 +93,7 @@ class Database:
 
     def damaged(self, cause: object) -> Damaged:
         """The error for a file in which `cause` was found."""
-        return Damaged(
-            "{path} is damaged ({cause}) and was left as it is. Restore a backup, or move it away to start afresh.",
-            path=str(self.path),
-            cause=cause if isinstance(cause, Phrase) else str(cause),
-        )
+        return Damaged(self.path, cause)
 
     def _connect(self) -> sqlite3.Connection:
         db = sqlite3.connect(self.path, timeout=_WAIT_SECONDS, isolation_level=None)
@@ -150,7 +160,7 @@ class Database:
         try:
             yield
         except OSError as error:
-            raise self._unusable(error.strerror) from error
+            raise unusable(self.path, error.strerror) from error
         except UnicodeDecodeError as error:  # SQLite's own message quotes the damaged bytes
             raise self.damaged(Phrase("it holds unreadable text")) from error
         except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
@@ -162,8 +172,5 @@ class Database:
             if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")):
                 raise self.damaged(error) from error
             if name.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN")):
-                raise self._unusable(Phrase("it or its folder is read-only, or out of reach")) from error
-            raise self._unusable(str(error)) from error
-
-    def _unusable(self, cause: str | None) -> StorageError:
-        return StorageError("Cannot use {path}: {cause}. Nothing was changed.", path=str(self.path), cause=cause)
+                raise unusable(self.path, Phrase("it or its folder is read-only, or out of reach")) from error
+            raise unusable(self.path, str(error)) from error

@@ -1,7 +1,14 @@
 """Files that are whole and on the disk when a function returns, because a Pi is usually switched off at the wall."""
 
 import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+
+from calibration import room
+
+SCRATCH_PREFIX = ".tablescore-scratch-"
 
 
 def sync_folder(folder: Path) -> None:
@@ -31,11 +38,21 @@ def move(source: Path, target: Path) -> None:
     sync_folder(target.parent)
 
 
-def write(path: Path, data: bytes) -> None:
+def write(path: Path, data: bytes, private: bool = False) -> None:
     """For one writer at a time. A power cut can leave `path` with `.part` added, but never half of `path`."""
     part = path.with_name(path.name + ".part")
+    make_folder(path.parent)
+    room.make(path, len(data))
     try:
+        part.touch(0o600 if private else 0o666)
         part.write_bytes(data)
         move(part, path)
     finally:
         part.unlink(missing_ok=True)
+
+
+@contextmanager
+def scratch(folder: Path) -> Iterator[Path]:
+    """A temporary folder within `folder`, and so on its disk: the system's own may be in memory."""
+    with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=folder) as made:
+        yield Path(made)

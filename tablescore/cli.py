@@ -34,7 +34,8 @@ COMMANDS = {
     "forget": ("stored.forget", "take a lesson back"),
     "backup": ("stored.backup", "save games, profile and settings in one file"),
     "restore": ("stored.restore", "bring a backup in, setting the present data aside"),
-    "clear-pin": ("stored.clear_pin", "remove a forgotten PIN"),
+    "pin": ("stored.show_pin", "show the owner's PIN"),
+    "clear-pin": ("stored.clear_pin", "forget a chosen PIN, and go back to the one made at set-up"),
     "doctor": ("doctor.run", "check versions, reading, data, port, camera and pins"),
 }
 EXAMPLES = {
@@ -45,6 +46,7 @@ EXAMPLES = {
     "forget": "tablescore forget 1",
     "backup": "tablescore backup tablescore.zip",
     "restore": "tablescore restore tablescore.zip",
+    "pin": "tablescore pin",
     "clear-pin": "tablescore clear-pin",
     "doctor": "tablescore doctor",
 }
@@ -95,6 +97,7 @@ def _parser() -> argparse.ArgumentParser:
     add("teach", "photo", metavar="PHOTO")
     add("teach", "--truth", required=True, metavar="FILE", help="the true position, as JSON or a bare grid")
     add("forget", "lesson", type=int, help="its number in `tablescore lessons`")
+    add("pin", "--set", action="store_true", help="first take its digits from standard input")
     add("backup restore", "file", type=Path, metavar="FILE")
     add(f"{rules} read teach follow lessons", "--json", action="store_true", help="answer each with one line of JSON")
     add(

@@ -18,12 +18,11 @@ from scoring.games import NAMES
 from table.errors import NoSuchGame, Stale
 from table.worker import Busy
 from vision import photo
-from web import forms, guard, language, limits, memory, pin, protocol
+from web import forms, guard, language, limits, memory, protocol
 from web.services import Services
 
 _STATUS = {
     guard.Foreign: 403,
-    pin.Locked: 403,
     NoSuchGame: 404,
     Stale: 409,
     limits.TooLarge: 413,
@@ -38,8 +37,9 @@ _HTTP_PHRASES = {
 _RETRY_SECONDS = 2
 
 
-def _refuse(phrase: Phrase, for_programs: str, status: int) -> ResponseReturnValue:
-    headers = {"Retry-After": str(_RETRY_SECONDS)} if status == 503 else {}
+def _refuse(phrase: Phrase, for_programs: str, status: int, passing: bool = False) -> ResponseReturnValue:
+    """A `passing` refusal says when to ask again, and the script then does so with a photo."""
+    headers = {"Retry-After": str(_RETRY_SECONDS)} if passing else {}
     if request.path.startswith("/api/"):
         return jsonify(error=for_programs), status, headers
     return render_template("error.html", message=phrase), status, headers
@@ -47,7 +47,7 @@ def _refuse(phrase: Phrase, for_programs: str, status: int) -> ResponseReturnVal
 
 def _on_our_error(error: TablescoreError) -> ResponseReturnValue:
     status = next((status for kind, status in _STATUS.items() if isinstance(error, kind)), 400)
-    return _refuse(error.phrase, str(error), status)
+    return _refuse(error.phrase, str(error), status, passing=isinstance(error, Busy))
 
 
 def _on_http_error(error: HTTPException) -> ResponseReturnValue:
@@ -78,6 +78,7 @@ def _set_up_templates(app: Flask) -> None:
         new_key=forms.new_key,
         most_photo_bytes=photo.MOST_BYTES,
         photo_too_large=photo.too_many_bytes().phrase,
+        photo_is_kept=Phrase("The photo has not arrived yet. Stay on this page, and it is sent again by itself."),
     )
 
 

@@ -1,16 +1,17 @@
-"""The optional PIN that guards settings, calibration and deletion."""
+"""Who may do what. The PIN guards what cannot be undone, and the settings too if the owner locks them."""
 
-import re
+import hmac
 import threading
 import time
 from collections import deque
+from contextlib import suppress
 
 from flask import Blueprint, current_app, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.security import check_password_hash, generate_password_hash
 
-from scoring import fields
-from scoring.errors import BadInput, Phrase, TablescoreError
+from calibration import owner
+from scoring.errors import BadInput, Phrase, StorageError, TablescoreError
 from web import forms, language
 from web.services import services
 
@@ -22,70 +23,107 @@ blueprint = Blueprint("pin", __name__)
 
 
 class Locked(TablescoreError):
+    """The application answers it with the page that asks for the PIN."""
+
     def __init__(self) -> None:
-        super().__init__("That needs the PIN. Enter it on the Settings page.")
+        super().__init__("Enter the PIN")
 
 
-def _salt(pin_hash: str) -> str:
-    """Tells one PIN from the next without putting its hash in a cookie."""
-    return pin_hash.split("$")[-2]
+def _chosen_hash() -> str | None:
+    """None, too, while the profile cannot be read: the set-up PIN then guards the restore that mends it."""
+    with suppress(StorageError):
+        return services().profile.pin_hash()
+    return None
 
 
-def _unlock(pin_hash: str) -> None:
-    session["unlocked"] = [_salt(pin_hash), time.monotonic() + UNLOCKED_SECONDS]
+def _fingerprint() -> str:
+    """Tells one PIN from the next without giving it away in a cookie."""
+    secret = _chosen_hash() or owner.setup_pin(services().home)
+    return hmac.new(current_app.config["SECRET_KEY"], secret.encode(), "sha256").hexdigest()
+
+
+def trust_this_phone() -> None:
+    """Counts it as the owner's for a while, or until the PIN changes."""
+    session["unlocked"] = [_fingerprint(), time.monotonic() + UNLOCKED_SECONDS]
+
+
+def _is_owner() -> bool:
+    fingerprint, until = session.get("unlocked", ("", 0))
+    return time.monotonic() < until and fingerprint == _fingerprint()
+
+
+def require_owner() -> None:
+    """For what cannot be undone, or gives away a secret. Raises Locked unless this phone has entered the PIN."""
+    if not _is_owner():
+        raise Locked()
 
 
 def locked() -> bool:
-    """Whether there is a PIN that this phone has not entered lately."""
-    pin_hash = services().profile.pin_hash()
-    salt, until = session.get("unlocked", ("", 0))
-    return pin_hash is not None and (salt != _salt(pin_hash) or time.monotonic() > until)
+    """Whether the settings are closed to this phone."""
+    return not _is_owner() and owner.locks_settings(services().profile)
 
 
-def require() -> None:
-    """Raises Locked."""
+def guard() -> None:
+    """For the settings, in a view or as a blueprint's `before_request`. Raises Locked."""
     if locked():
         raise Locked()
 
 
+require = guard
+
+
+@blueprint.app_errorhandler(Locked)
+def _ask(_: Locked) -> ResponseReturnValue:
+    return prompt(), 403
+
+
 def prompt() -> str:
     """The page that stands in for a locked one."""
-    return render_template("unlock.html", onward=language.here())
+    onward = language.here() if request.method == "GET" else "/"
+    return render_template("unlock.html", onward=onward, chosen=bool(_chosen_hash()))
 
 
-def guard() -> str | None:
-    """A blueprint's `before_request`: while locked, its pages ask for the PIN and its forms are refused."""
-    if request.method == "POST":
-        require()
-    return prompt() if locked() else None
-
-
-def _typed() -> str:
-    return fields.text(request.form.get("pin", "")[: fields.LONGEST_TEXT], "PIN").replace(" ", "")
+def _is_the_pin(typed: str) -> bool:
+    if chosen := _chosen_hash():
+        return check_password_hash(chosen, typed)
+    return hmac.compare_digest(owner.setup_pin(services().home), typed)
 
 
 @blueprint.post("/unlock")
 def unlock() -> ResponseReturnValue:
+    """The script sends no `back`, as it repeats for itself the request that was refused."""
     failures = current_app.extensions.setdefault("wrong_pins", deque(maxlen=TRIES_A_MINUTE))
     with _ONE_TRY_AT_A_TIME:
         if len(failures) == TRIES_A_MINUTE and time.monotonic() - failures[0] < 60:
             raise BadInput("Too many wrong PINs. Wait a minute.")
-        if pin_hash := services().profile.pin_hash():
-            if not check_password_hash(pin_hash, _typed()):
-                failures.append(time.monotonic())
-                raise BadInput("That is not the PIN.")
-            _unlock(pin_hash)
-    return forms.go(forms.local_url("back", url_for("settings.show")))
+        if not _is_the_pin(owner.parse_pin(forms.last("pin"))):
+            failures.append(time.monotonic())
+            raise BadInput("That is not the PIN.")
+    trust_this_phone()
+    return forms.go(forms.local_url("back")) if forms.last("back") else ("", 204)
+
+
+@blueprint.get("/settings/pin")
+def show() -> str:
+    require_owner()
+    return render_template("pin.html", locks_settings=owner.locks_settings(services().profile))
 
 
 @blueprint.post("/settings/pin")
 def change() -> ResponseReturnValue:
-    require()
-    if "remove" in request.form:
-        services().profile.save_pin_hash(None)
-        return forms.go(url_for("settings.show"), Phrase("The PIN is gone."))
-    if not re.fullmatch("[0-9]{4,12}", _typed()):
-        raise BadInput("A PIN is 4 to 12 digits.")
-    services().profile.save_pin_hash(pin_hash := generate_password_hash(_typed(), _HASH))
-    _unlock(pin_hash)
-    return forms.go(url_for("settings.show"), Phrase("The PIN is set."))
+    require_owner()
+    profile = services().profile
+    chosen = owner.parse_pin(forms.last("pin"))
+    if chosen != owner.parse_pin(forms.last("again")):
+        raise BadInput("The two PINs differ. Type the same one twice.")
+    owner.lock_settings(profile, owner.locks_settings(profile))  # or the new PIN would count as a wish to lock them
+    profile.save_pin_hash(generate_password_hash(chosen, _HASH))
+    trust_this_phone()
+    return forms.go(url_for(".show"), Phrase("The PIN is changed."))
+
+
+@blueprint.post("/settings/pin/scope")
+def set_scope() -> ResponseReturnValue:
+    require_owner()
+    owner.lock_settings(services().profile, forms.choice("settings", ("open", "locked")) == "locked")
+    return forms.go(url_for(".show"))

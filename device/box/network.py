@@ -12,6 +12,7 @@ from scoring.errors import TablescoreError
 
 HOTSPOT_FILE = Path("/etc/tablescore/hotspot.json")  # written by the installer
 HOTSPOT_FORMAT = 1
+HOTSPOT_REFUSAL_FILE = Path("/run/tablescore-hotspot/refused")  # why NetworkManager would not start it
 HOTSPOT_ADDRESS = "10.42.0.1"
 HOTSPOT_NETWORK = ipaddress.ip_network("10.42.0.0/24")
 LOOPBACK = "127.0.0.1"

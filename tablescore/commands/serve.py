@@ -12,6 +12,7 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 
 import cv2
 import segno
+from flask import Flask
 
 from device import cameras
 from device.box import machine, network, power
@@ -20,10 +21,10 @@ from device.camera import Camera
 from device.station import Station
 from device.watchdog import watchdog
 from device.watcher import Watcher
-from scoring.errors import TablescoreError
+from scoring.errors import StorageError, TablescoreError
 from scoring.questions import GAMES
 from tablescore import __version__
-from tablescore.commands import doctor
+from tablescore.commands import doctor, stored
 from tablescore.home import data_directory
 from vision.reader import Reader
 from web import server
@@ -53,6 +54,7 @@ class Site:
         self._args = args
         self._running = ExitStack()
         self._loading = threading.Lock()
+        self._app: Flask | None = None
         self.box = machine.Box(
             data_directory(),
             __version__,
@@ -73,7 +75,8 @@ class Site:
             services.box = self.box
             self._running.close()
             self.station = services.station = self._start_station(services)
-            self._app = create_app(services, self._args.allow_host)
+            self._app = self._app or create_app(services, self._args.allow_host)  # which keeps the phones' sessions
+            self._app.extensions["tablescore"] = services
 
     def _start_station(self, services: Services) -> Station:
         hardware, demo = self.box.hardware, self._args.demo
@@ -91,6 +94,7 @@ class Site:
         return station
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        assert self._app
         return self._app(environ, start_response)
 
     def close(self) -> None:
@@ -111,6 +115,12 @@ def _listeners(host: str, port: int) -> list[socket.socket]:
 
 def _announce(url: str) -> None:
     print(f"tablescore is at {url}\nOpen it on a phone on the same network. Ctrl+C stops it.")
+    try:
+        pin_line = stored.pin_line(data_directory())  # which makes the PIN, at the first start
+        if not machine.is_installed():  # there it would go into the system's log
+            print(pin_line)
+    except StorageError as error:
+        _log.warning("%s", error)
     with suppress(UnicodeError):
         segno.make(url, micro=False).terminal(compact=True)
     sys.stdout.flush()
@@ -129,7 +139,7 @@ def run(args: Namespace) -> int:
         logging.getLogger().addHandler(site.box.log)
         site.load()
         http = server.create(site, listeners, args.host)
-        stack.enter_context(watchdog(lambda: site.station.alive))
         _announce(site.box.addresses()[0])
+        stack.enter_context(watchdog(lambda: site.station.alive))
         http.run()
     return 0

@@ -12,6 +12,7 @@ from device.box import hardware
 from device.box.hardware import Hardware
 from device.station import Station
 from scoring.errors import TablescoreError
+from tests.box.owner import unlock
 
 OLD_BACKUP = Path(__file__).parents[1] / "games/stored/backup-1.zip"
 PASSWORD = "wq7dh2xs9bne"
@@ -40,8 +41,8 @@ def used(monkeypatch):
     return calls
 
 
-def test_off_a_pi_only_what_applies_is_offered(start, machine):
-    client = Client(start())
+def test_off_a_pi_only_what_applies_is_offered(start, machine, home):
+    client = unlock(Client(start()), home)
     page = client.get("/device").text
     assert "http://192.168.1.20:8000/" in page and "http://table-2.local:8000/" in page and "MB is free" in page
     assert not [word for word in ("Switch off", "GPIO", "Hotspot", "voltage") if word in page]
@@ -56,31 +57,15 @@ def test_switching_off_says_when_it_is_not_allowed(start, machine):
     assert "safe to unplug" in client.post("/device/off").text and powered_off(machine)
 
 
-def test_the_pin_guards_every_route_but_the_page(start, machine, used, home):
-    site = start(installed=True)
-    owner, guest = Client(site), Client(site)
-    owner.post("/settings/pin", data={"pin": "2468"})
-    page = guest.get("/device").text
-    assert "MB is free" in page and PASSWORD not in page and "Switch off" not in page
-    for path in ("card", "backup", "report", "unlock"):
-        assert 'action="/unlock"' in guest.get(f"/device/{path}").text
-    for path in ("off", "hardware", "restore", "test"):
-        assert guest.post(f"/device/{path}", data={"camera": "usb"}).status_code == 403
-    assert not powered_off(machine) and not (home / hardware.FILE_NAME).exists()
-    assert PASSWORD in owner.get("/device/card").text
-
-
-def test_a_backup_goes_out_and_comes_back(start, run, home, monkeypatch, tmp_path):
-    first = Client(start())
+def test_a_backup_goes_out_and_comes_back(start, home, monkeypatch, tmp_path):
+    first = unlock(Client(start()), home)
     assert not games(first)
     assert "The backup is restored" in restore(first, OLD_BACKUP.read_bytes()).text
-    assert 'action="/unlock"' in first.get("/device/backup").text  # the backup has brought its PIN along
-    run("clear-pin")
     with first.get("/device/backup") as download:
         backup = download.data
     assert games(first) and not list(home.glob("tmp*"))
     monkeypatch.setenv("TABLESCORE_HOME", str(tmp_path / "another"))
-    second = Client(start())
+    second = unlock(Client(start()), tmp_path / "another")
     restore(second, backup)
     assert games(second) == games(first)
     assert "holiday.zip is not a whole tablescore backup" in restore(second, backup[:-99], "holiday.zip").text
@@ -93,7 +78,7 @@ def test_the_installed_service_outlives_a_damaged_store_and_can_restore_it(start
     (home / "games.sqlite").write_bytes(b"not a database" * 99)
     with pytest.raises(TablescoreError, match="games.sqlite"):
         start()
-    client = Client(start(installed=True))
+    client = unlock(Client(start(installed=True)), home)
     assert "games.sqlite" in client.get("/device").text
     restore(client, OLD_BACKUP.read_bytes())
     assert games(client)

@@ -6,6 +6,7 @@ import pytest
 from werkzeug.serving import make_server
 
 from tests.box.conftest import machine, start  # noqa: F401 - fixtures
+from tests.box.owner import enter_pin
 from tests.pages.thumb import HOST
 from tests.phrases import ROOT
 
@@ -21,19 +22,24 @@ def pi(machine, start):  # noqa: F811
     server.server_close()
 
 
-def test_an_owner_restores_backs_up_prints_the_card_and_switches_off(pi, phone, run):
+def test_an_owner_restores_backs_up_prints_the_card_and_switches_off(pi, phone, run, home):
     thumb = phone(f"{pi}/settings")
     thumb.tap("Device", "Restore a backup")
     assert "The voltage is too low" in thumb.text("#page") and not thumb.faults()
 
     thumb.find("#backup-file").set_input_files(ROOT / "tests/games/stored/backup-1.zip")
     thumb.tap("Restore it")
+    thumb.find("#pin").fill("0000")
+    thumb.tap("#unlock")
+    assert thumb.text("#sheet-problem") == "That is not the PIN." and not thumb.faults()
+    enter_pin(thumb, home)
     assert "The backup is restored" in thumb.text("#page")
-    run("clear-pin")  # which came with the backup
-    thumb.tap("#enter-pin")
+
+    run("clear-pin")  # which came with the backup. This phone's unlock goes with it
+    thumb.tap("#backup")
     with thumb.page.expect_download() as download:
-        thumb.tap("#backup")
-    assert download.value.path().read_bytes().startswith(b"PK")
+        enter_pin(thumb, home)
+    assert download.value.suggested_filename.endswith(".zip") and download.value.path().read_bytes().startswith(b"PK")
 
     thumb.tap("#card")
     assert thumb.find("#lid-card").locator("svg").count() == 2 and not thumb.faults()

@@ -63,15 +63,3 @@ def test_one_photo_of_every_card_is_a_lesson(thumb, services):
     thumb.photograph(jpeg("pier", rows), "#set-pier")
     thumb.tap("#learn")
     assert [lesson.rows for lesson in services.profile.lessons.all()] == [rows]
-
-
-def test_the_pin_guards_settings_from_other_phones_and_limits_guesses(client):
-    client.post("/settings/pin", data={"pin": "１２３４"})
-    other = client.application.test_client()
-    for path in ("/settings", "/settings/fish", "/settings/lessons", "/settings/layout/beachfront"):
-        assert "Enter the PIN" in other.get(path).text and "Enter the PIN" not in client.get(path).text
-    assert other.post("/settings/deck/save").status_code == 403
-    assert other.post("/unlock", data={"pin": "1234", "back": "//elsewhere.test"}).location == "/settings"
-    assert other.post("/settings/deck/save").status_code == 303
-    answers = [other.post("/unlock", data={"pin": "0000"}).text for _ in range(6)]
-    assert ["Too many" in answer for answer in answers] == [False] * 5 + [True]

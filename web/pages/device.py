@@ -34,6 +34,7 @@ _CAMERAS = {
     "usb:1": Phrase("A second USB webcam"),
     "none": Phrase("None: phones take the photos"),
 }
+_SETTINGS = ("choose_hardware", "test_reading", "report", "switch_off")
 blueprint = Blueprint("device", __name__, url_prefix="/device")
 
 
@@ -42,9 +43,13 @@ def _box() -> Box:
 
 
 @blueprint.before_request
-def _ask_for_the_pin() -> str | None:
-    """Anyone may see how the machine is. All the rest changes it, or hands out its data or password."""
-    return None if request.endpoint == "device.show" else pin.guard()
+def _ask_for_the_pin() -> None:
+    """Anyone may see how the machine is. What is not listed as a setting is the owner's alone."""
+    view = (request.endpoint or "").removeprefix("device.")
+    if view in _SETTINGS:
+        pin.guard()
+    elif view != "show":
+        pin.require_owner()
 
 
 def _camera_health() -> Phrase | None:
@@ -68,7 +73,7 @@ def _checks() -> dict[str, health.Check]:
 
 @blueprint.get("")
 def show() -> str:
-    """How the machine is, and with the PIN, its controls."""
+    """How the machine is, and its controls."""
     box = _box()
     chosen = box.hardware
     return render_template(
@@ -77,18 +82,11 @@ def show() -> str:
         findings=list(health.findings(_checks())),
         titles=_TITLES,
         addresses=box.addresses(request.remote_addr or network.LOOPBACK),
-        locked=pin.locked(),
         chosen=chosen,
         # The command line may have named a camera that the list lacks, such as a recording.
         cameras=None if services().demo else {chosen.camera: chosen.camera} | _CAMERAS,
         pins=hardware.PINS if health.is_a_pi() or (chosen.button, chosen.led) != (None, None) else None,
     )
-
-
-@blueprint.get("/unlock")
-def unlock() -> Response:
-    """Asks for the PIN, as every route but the page does, and then leads back to the page."""
-    return forms.go(url_for("device.show"))
 
 
 @blueprint.post("/hardware")
@@ -176,8 +174,10 @@ def restore() -> Response:
     """Replaces the data with a backup's, having checked it and set the old data aside."""
     services().worker.run(_restore_upload, _box().home)
     _box().reload()
-    # Reloading forgets every session, and with it any notice, so the address carries this one.
-    return forms.go(url_for("device.show", restored=1))
+    pin.trust_this_phone()  # the backup may have brought a PIN that the owner has forgotten
+    return forms.go(
+        url_for("device.show"), Phrase("The backup is restored. What was here before is set aside on this machine.")
+    )
 
 
 @blueprint.post("/off")

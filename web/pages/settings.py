@@ -13,7 +13,7 @@ blueprint.before_request(pin.guard)
 
 @blueprint.get("")
 def show() -> str:
-    return render_template("settings.html", has_pin=bool(services().profile.pin_hash()))
+    return render_template("settings.html")
 
 
 @blueprint.get("/copy")

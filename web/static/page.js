@@ -3,16 +3,24 @@
 "use strict";
 
 const POLL_MS = 300, BUSY_AFTER_MS = 250, SILENCE_MS = 4000, TAP_SETTLES_MS = 50;
+// A photo is given this long to be answered, and longer by its size, before it is sent again.
+const PHOTO_PATIENCE_MS = 20000;
+const SLOWEST_BYTES_A_MS = 200;
+const RESEND_AFTER_MS = 2000;
+const SAVING_MS = 60000; // by when the browser has taken a downloaded file from the page
 const page = () => document.getElementById("page");
 const waitingTaps = []; // ids of buttons tapped while an earlier tap was still on its way
 let asked = 0; // counts requests, so that only the answer to the latest is shown
 let sending = false, touching = false;
 let picking; // holds a file input while the phone's camera is open, in case the page changes meanwhile
+let afterPin; // repeats the request for which the PIN is being asked
 
+const pause = (ms) => new Promise((done) => setTimeout(done, ms));
 const parsed = async (response) => new DOMParser().parseFromString(await response.text(), "text/html");
 
 function showProblem(text) {
-  const box = document.getElementById("problem");
+  const box = document.querySelector("#sheet[open] [role=alert]") ?? document.getElementById("problem");
+  box.hidden = !text;
   box.textContent = text;
   if (text) box.scrollIntoView({ block: "nearest" });
 }
@@ -47,7 +55,7 @@ function swap(next, samePage) {
 
 function openSheet(next) {
   const sheet = document.getElementById("sheet"), body = sheet.querySelector(".sheet-body");
-  next.getElementById("problem").remove();
+  Object.assign(next.getElementById("problem"), { id: "sheet-problem", hidden: true });
   sheet.querySelector("h2").textContent = next.querySelector("h1").textContent;
   body.replaceChildren(...next.querySelector("main").children);
   if (!sheet.open) sheet.showModal();
@@ -61,16 +69,60 @@ function typedText() {
   return () => values.forEach(([id, state]) => Object.assign(document.getElementById(id) ?? {}, state));
 }
 
-// `how` is "push" (Back returns to this page), "replace" or "sheet".
-async function visit(url, { body, how = "push" } = {}) {
+function askForPin(next, repeat) {
+  next.querySelector("#pin-form [name=back]").remove();
+  afterPin = repeat;
+  openSheet(next);
+  document.getElementById("pin").focus();
+}
+
+async function saveAsFile(response) {
+  const link = document.createElement("a");
+  const named = /filename="?([^";]+)/.exec(response.headers.get("Content-Disposition"));
+  link.download = named?.[1] ?? new URL(response.url).pathname.split("/").pop();
+  link.href = URL.createObjectURL(await response.blob());
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), SAVING_MS);
+}
+
+// Sends a photo until the server answers, or it is no longer `wanted`. Its key makes every try count as one.
+async function postPhoto(url, body, photo, wanted) {
+  let patience = PHOTO_PATIENCE_MS + photo.size / SLOWEST_BYTES_A_MS;
+  while (wanted()) {
+    const attempt = new AbortController();
+    const timer = setTimeout(() => attempt.abort(), patience);
+    try {
+      const response = await fetch(url, { method: "POST", body, signal: attempt.signal });
+      await response.clone().blob(); // the answer, too, can be cut off
+      if (!response.headers.has("Retry-After")) return response;
+    } catch {
+      if (attempt.signal.aborted) patience *= 2; // the network or the server may only be slow
+    } finally {
+      clearTimeout(timer);
+    }
+    if (wanted()) showProblem(page().dataset.resending || page().dataset.offline);
+    await pause(RESEND_AFTER_MS);
+  }
+}
+
+// `how` is "push" (Back returns to this page), "replace" or "sheet". `photo` is the one in `body`, if any.
+async function visit(url, { body, how = "push", photo } = {}) {
   const mine = ++asked, busyTimer = setTimeout(() => document.body.classList.add("busy"), BUSY_AFTER_MS);
   sending = true;
   showProblem("");
   try {
-    const response = await fetch(url, body ? { method: "POST", body } : {});
+    const response = await (photo ? postPhoto(url, body, photo, () => mine === asked) : fetch(url, body ? { method: "POST", body } : {}));
+    if (!response) return;
+    if (response.status === 204) { // the PIN was right
+      document.getElementById("sheet").close();
+      return afterPin();
+    }
+    if (response.ok && !response.headers.get("Content-Type").startsWith("text/html")) return await saveAsFile(response);
     const next = await parsed(response);
     if (mine !== asked) return;
-    if (!response.ok) {
+    if (next.getElementById("pin-form")) {
+      if (!page().querySelector("main #pin-form")) return askForPin(next, () => visit(url, { body, how, photo }));
+    } else if (!response.ok) {
       // The form stays as it was typed, unless the game has moved on from it.
       waitingTaps.length = 0;
       if (response.status === 409) swap(await parsed(await fetch(location.href)), true);
@@ -86,7 +138,7 @@ async function visit(url, { body, how = "push" } = {}) {
     if (body) page().querySelector("#problem + .notice")?.scrollIntoView({ block: "nearest" });
   } catch {
     waitingTaps.length = 0;
-    showProblem(page().dataset.offline);
+    if (mine === asked) showProblem(page().dataset.offline);
   } finally {
     clearTimeout(busyTimer);
     if (mine === asked) {
@@ -99,7 +151,7 @@ async function visit(url, { body, how = "push" } = {}) {
 
 const howFrom = (element) => (element.closest("[data-sheet]") ? "sheet" : element.closest("[data-replace]") ? "replace" : "push");
 
-function send(form, button) {
+function send(form, button, photo) {
   const fields = new FormData(form), how = howFrom(button ?? form);
   if (button?.name) fields.append(button.name, button.value);
   const url = new URL(button?.getAttribute("formaction") ?? form.getAttribute("action") ?? location.pathname, location);
@@ -107,16 +159,32 @@ function send(form, button) {
     url.search = new URLSearchParams(fields);
     return visit(url, { how });
   }
+  if (photo) {
+    fields.set(photo.field, photo.bytes, photo.name);
+    fields.set("key", crypto.getRandomValues(new Uint32Array(2)).join("-")); // another photo from this form is no repeat
+  }
   fields.append("clock", Date.now());
-  return visit(url, { body: form.enctype === "multipart/form-data" ? fields : new URLSearchParams(fields), how });
+  return visit(url, { body: form.enctype === "multipart/form-data" ? fields : new URLSearchParams(fields), how, photo: photo?.bytes });
+}
+
+// A file input may state its own limit. Otherwise it has a photo's.
+function refusesSize(input) {
+  const { mostBytes, tooLarge } = (input.dataset.mostBytes ? input : page()).dataset;
+  const refused = input.files[0]?.size > mostBytes;
+  if (refused) showProblem(tooLarge);
+  return refused;
 }
 
 async function upload({ target: input }) {
   const [file] = input.files;
-  if (file?.size > page().dataset.mostBytes) showProblem(page().dataset.tooLarge);
-  else if (file) {
+  if (file && !refusesSize(input)) {
+    sending = true;
+    // A copy of the bytes: Safari can send a picked file as nothing, and a phone may delete its camera's file.
+    const bytes = await file.arrayBuffer().then((all) => new Blob([all], { type: file.type }), () => file);
     document.body.classList.add("busy");
-    await send(input.form);
+    const sent = send(input.form, null, { field: input.name, name: file.name, bytes });
+    input.value = "";
+    return sent;
   }
   input.value = "";
 }
@@ -127,12 +195,13 @@ document.addEventListener("submit", (event) => {
   const form = event.target, button = event.submitter ?? (lastButton?.form === form ? lastButton : null);
   if (form.method === "dialog" || (button ?? form).closest("[data-download]")) return;
   event.preventDefault();
+  if ([...form.querySelectorAll("[type=file]")].some(refusesSize)) return;
   if (!sending) send(form, button);
   else if (form.hasAttribute("data-queues-taps") && button?.id) waitingTaps.push(button.id);
 });
 
 document.addEventListener("click", async (event) => {
-  const { target } = event, link = target.closest("a[href]:not([download])");
+  const { target } = event, link = target.closest("a[href]");
   lastButton = target.closest("button");
   if (target.type === "file") picking = target;
   if (lastButton?.dataset.fills) document.getElementById(lastButton.dataset.fills).value = lastButton.textContent;
