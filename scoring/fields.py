@@ -15,7 +15,8 @@ Place = tuple[int, int]
 Json = Mapping[str, Any]
 LONGEST_TEXT = 400
 MOST_ROWS = 40
-_LONGEST_QUOTE, _LARGEST_QUOTED = 40, 10**15
+_LONGEST_QUOTE = 40
+_LARGEST_QUOTED = 10**15
 _FARTHEST = 999  # from place [0, 0], on a table with no border
 
 
@@ -87,6 +88,11 @@ def flag(value: object, field: str) -> bool:
     if not isinstance(value, bool):
         raise wrong(field, Phrase("true or false"), value)
     return value
+
+
+def is_practice(data: Json) -> bool:
+    """Whether a question or a set-up chooses the practice set: our made-up values, where the owner has entered none."""
+    return flag(optional(data, "practice", False), "practice")
 
 
 def spaced_text(value: object, field: str) -> str:

@@ -26,6 +26,12 @@ class Explanation:
     places: tuple[Place, ...]  # those that the reason speaks of, once the move is made
     places_now: tuple[Place, ...]  # where the same pieces lie before it
     gain: int  # the change in the score, if the game ended straight after
+    with_points: bool  # false where the points rest on something that nobody has told us, and only rank the moves
+
+    @property
+    def scores_now(self) -> int | None:
+        """The gain to show, if it may be quoted."""
+        return self.gain if self.with_points else None
 
 
 @dataclass(frozen=True)
@@ -41,8 +47,15 @@ class Hint(Explanation, Generic[Move]):
         return cls(**vars(explanation), move=move, expected=expected, comparison=comparison)
 
     @property
+    def ends_near(self) -> int | None:
+        """The expected final score to show, if it may be quoted."""
+        return round(self.expected) if self.with_points else None
+
+    @property
     def why(self) -> str:
         """Gain, reason and comparison as one sentence, for the command line. It is in English only."""
+        if not self.with_points:
+            return str(self.reason)
         gain = f"Costs {-self.gain}" if self.gain < 0 else f"Scores {self.gain or 'nothing'}"
         sentence = f"{gain} now and {self.reason.removeprefix('It ').removesuffix('.')}"
         return f"{sentence}; {self.comparison}." if self.comparison else f"{sentence}."
@@ -50,7 +63,7 @@ class Hint(Explanation, Generic[Move]):
     def to_json(self) -> dict[str, Any]:
         return {
             "move": self.move.to_json(),
-            "expected": round(self.expected, 2),
+            "expected": round(self.expected, 2) if self.with_points else None,
             "why": self.why,
             "instruction": self.instruction,
             "reason": self.reason,

@@ -16,12 +16,18 @@ class Note:
     points: int
     why: Phrase
     because: tuple[Place, ...] = ()  # the pieces beside them that earn or spoil the points
+    withheld: bool = False  # the points rest on something that nobody has told us
+
+    @property
+    def known_points(self) -> int | None:
+        """The points to show; None where they are withheld."""
+        return None if self.withheld else self.points
 
     def to_json(self) -> dict[str, Any]:
         return {
             "part": self.part,
             "places": [list(place) for place in self.places],
-            "points": self.points,
+            "points": self.known_points,
             "why": self.why,
             "because": [list(place) for place in self.because],
         }

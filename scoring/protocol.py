@@ -50,6 +50,7 @@ class GameRules(Protocol[S]):
     piece_pattern: str  # a regular expression for one place of a typed row, in capitals
     words: dict[str, str]  # what people type for a piece in place of its letters, in lower case
     stand_ins: dict[str, Phrase]  # by name: what to say beside a score that rests on it
+    needs: dict[str, Phrase]  # by its name in `incomplete`: what to say in place of a total that waits for it
 
     def subject_of(self, rows: Sequence[str]) -> str:
         """Which of `subjects` these rows, which have no spaces, look like."""
@@ -72,5 +73,5 @@ class GameRules(Protocol[S]):
 
     def hint(self, question: Json, settings: S) -> Answer: ...
 
-    def winners(self, questions: Sequence[Json], settings: S) -> tuple[list[int], Phrase]:
-        """The indexes of the winning positions after the tie-breaks, and what decided it."""
+    def winners(self, questions: Sequence[Json], settings: S) -> Answer:
+        """`winners`, the indexes of the best positions after the tie-breaks, and `why`, which says what decided it."""

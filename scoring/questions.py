@@ -82,7 +82,8 @@ def boards_of(table: Json) -> list[Answer]:
 def _score_table(table: Json, settings: SettingsSource) -> Answer:
     if "error" in table and "things" not in table:
         raise BadInput("{error}", error=fields.text(table["error"], "error"))
-    boards, scores = boards_of(table), []
+    boards = boards_of(table)
+    scores = []
     for board in boards:
         try:
             scores.append(score(board, settings))
@@ -90,11 +91,11 @@ def _score_table(table: Json, settings: SettingsSource) -> Answer:
             scores.append({"error": str(error)})
     answer: Answer = {"scores": scores, "totals": [found.get("total") for found in scores], "winners": []}
     lacking = sorted({part for found in scores for part in found.get("incomplete", [])})
-    if None in answer["totals"]:
-        lacking.append("boards")  # the board that could not be read may be the best, so nobody is named
-    else:
+    if any("error" in found for found in scores):
+        lacking.append("boards")
+    if None not in answer["totals"]:  # or else the board with no total may be the best, so nobody is named
         game = game_of(subject_of(boards[0]))
-        answer["winners"], answer["why"] = game.winners(boards, settings(game.settings_type))
+        answer |= game.winners(boards, settings(game.settings_type))
     return answer | {"incomplete": lacking} if lacking else answer
 
 

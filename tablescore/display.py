@@ -6,10 +6,12 @@ from scoring import questions, stand_ins
 from scoring.fields import Json
 from scoring.games import parts_in
 from scoring.protocol import SettingsSource
-from tablescore.protocol import GameText, places
+from tablescore.protocol import GameText, places, points
 
 GAMES: dict[str, GameText] = parts_in("tablescore")
 _MUST_PASS = "Nothing fits: the player must pass."
+_ENTER_OR_PRACTISE = "Do that once on the Your copy page, or add --practice to use our made-up set."
+_REMEDIES = {"markers": "Give `markers` and `points`."}
 
 
 def _text_for(data: Json) -> GameText:
@@ -18,7 +20,8 @@ def _text_for(data: Json) -> GameText:
 
 def _grid(game: GameText, rows: Sequence[str], unsure: Sequence[Sequence[int]]) -> list[str]:
     """With the row and column numbers that moves and notes use."""
-    cells, doubted = [game.cells(row) for row in rows], {tuple(place) for place in unsure}
+    cells = [game.cells(row) for row in rows]
+    doubted = {tuple(place) for place in unsure}
     lines = ["    " + "".join(str(c).ljust(game.cell_width) for c in range(max(map(len, cells))))]
     for r, row in enumerate(cells):
         marked = (f"{cell}?" if (r, c) in doubted else cell for c, cell in enumerate(row))
@@ -41,7 +44,8 @@ def position(data: Json) -> str:
         return "\n\n".join(f"{_heading(number, thing)}\n{position(thing)}" for number, thing in things)
     if "rows" not in data:
         return f"Not read: {data['error']}"
-    game, unsure = _text_for(data), data.get("unsure") or []
+    game = _text_for(data)
+    unsure = data.get("unsure") or []
     lines = [*_grid(game, data["rows"], unsure), *game.details(data)]
     if unsure:
         lines.append("Check the places marked ?, as the photo may be misread there.")
@@ -52,15 +56,24 @@ def _score(game: GameText, score: Json) -> list[str]:
     lines = []
     for note in score["notes"]:
         where = f"  ({places(note['places'])})" if note["places"] else ""
-        lines.append(f"{note['points']:>3}  {note['why']}{where}")
+        lines.append(f"{points(note['points']):>3}  {note['why']}{where}")
     return [*lines, "", *game.summary(score), *score.get("warnings", [])]
 
 
 def _hints(game: GameText, hints: Sequence[Json]) -> list[str]:
-    return [
-        f"{number}. {game.move(hint['move'])}: expect {hint['expected']:.1f}\n   {hint['why']}"
-        for number, hint in enumerate(hints, start=1)
-    ]
+    lines = []
+    for number, hint in enumerate(hints, start=1):
+        outlook = "" if hint["expected"] is None else f": ends near {round(hint['expected'])}"
+        lines += [f"{number}. {game.move(hint['move'])}{outlook}", f"   {hint['why']}"]
+    return lines
+
+
+def _caveats(answered: Json) -> list[str]:
+    """What the answer waits for, or else the made-up values that it rests on."""
+    needs = [name for name in answered.get("incomplete", []) if name in stand_ins.NEEDS]
+    lines = [f"{stand_ins.NEEDS[name]} {_REMEDIES.get(name, _ENTER_OR_PRACTISE)}" for name in needs]
+    used = [name for name in answered["stand_ins"] if name not in needs]
+    return lines + [f"{stand_ins.SENTENCES[name]} Set yours on the Your copy page." for name in used]
 
 
 def _table_score(table: Json, answered: Json, settings: SettingsSource) -> str:
@@ -68,11 +81,11 @@ def _table_score(table: Json, answered: Json, settings: SettingsSource) -> str:
     for number, (board, score) in enumerate(zip(questions.boards_of(table), answered["scores"], strict=True), start=1):
         drawn = f"No score: {score['error']}\n" if "error" in score else answer("score", board, score, settings)
         parts.append(f"{_heading(number, board)}\n{drawn}")
-    totals = ", ".join("?" if total is None else str(total) for total in answered["totals"])
+    totals = ", ".join(map(points, answered["totals"]))
     winners = " and ".join(f"board {index + 1}" for index in answered["winners"])
     if not winners:
-        verdict = "No winner can be named until every board has a score."
-    elif "incomplete" in answered:
+        verdict = "No winner can be named until every board has a total."
+    elif "deciding_tiles" in answered:
         verdict = f"Ahead on what is known: {winners} ({answered['why']})"
     else:
         verdict = f"Winner: {winners} ({answered['why']})"
@@ -84,12 +97,15 @@ def answer(command: str, question: Json, answered: Json, settings: SettingsSourc
     if questions.is_table(question):
         return _table_score(question, answered, settings)
     shown = answered if command == "play" else questions.position(question, settings)
-    game, lines = _text_for(shown), [position({**shown, "unsure": answered.get("unsure")}), ""]
+    game = _text_for(shown)
+    if "momo_removed" in answered:  # a score may have counted them from the cards
+        shown = {**shown, "momo_removed": answered["momo_removed"]}
+    lines = [position({**shown, "unsure": answered.get("unsure")}), ""]
     if command == "score":
         lines += _score(game, answered)
     elif command == "moves":
         lines += [game.move(move) for move in answered["moves"]] or [_MUST_PASS]
     elif command == "hint":
         lines += _hints(game, answered["hints"]) or [_MUST_PASS]
-    lines += [f"{stand_ins.SENTENCES[name]} Set yours on the Your copy page." for name in answered["stand_ins"]]
+    lines += _caveats(answered)
     return "\n".join(lines).rstrip() + "\n"

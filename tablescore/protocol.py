@@ -29,3 +29,8 @@ class GameText(Protocol):
 def places(listed: Iterable[Sequence[int]]) -> str:
     """Places as the drawn grid numbers them: `0,1 0,2`."""
     return " ".join(f"{row},{column}" for row, column in listed)
+
+
+def points(value: int | None) -> str:
+    """Points, or a question mark where the answer withholds them."""
+    return "?" if value is None else str(value)

@@ -121,7 +121,7 @@ def _encode(city: City) -> tuple[list[int], list[int], bool, list[int], list[int
         (sorted((n, n + 1), key=goals.__getitem__) for n in range(0, len(LINES), 2)), key=lambda p: goals[p[0]]
     )
     order = [pair[side] for side in (0, 1) for pair in pairs]
-    flipped = bonus.flipped(city) if city.kept or any(city.bonus_flipped) else frozenset[int]()
+    flipped = bonus.flipped(city)
     kept = [tile in flipped for tile in (*(pair[0] // 2 for pair in pairs), CORNER_TILE)]
     return (
         [_where(city.rows, x) for x in LETTERS],

@@ -55,7 +55,8 @@ LINES = _COLUMNS + _ROWS
 class City:
     """`kept` lists bonus tiles that stay flipped although a tile has since been moved away.
 
-    `bonus_flipped` is what the table shows. It decides only for tiles whose goals are not known.
+    `bonus_flipped` is what the table shows. It decides only for tiles whose goals are not known, and only if it is
+    true, because people forget to flip. `unearned` lists those that a person has checked, and found not earned.
     """
 
     rows: Rows = BARE
@@ -64,6 +65,7 @@ class City:
     bonus: Bonus | None = None
     kept: frozenset[int] = frozenset()
     bonus_flipped: Faces = UNSEEN
+    unearned: frozenset[int] = frozenset()
 
     def __getitem__(self, cell: Place) -> str:
         return self.rows[cell[0]][cell[1]]
@@ -84,13 +86,8 @@ class City:
 
     @property
     def unknown_tiles(self) -> list[int]:
-        """The bonus tiles with neither goals nor a known face, which a score has to leave out."""
+        """The bonus tiles with neither goals nor a known face."""
         return [tile for tile in LINE_TILES if not self.goals_of(tile) and self.bonus_flipped[tile] is None]
-
-    @property
-    def incomplete(self) -> list[str]:
-        """The parts of the score that may be too low."""
-        return ["bonus"] if self.unknown_tiles else []
 
     @property
     def stand_ins(self) -> list[str]:

@@ -2,7 +2,9 @@
 
 import math
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from random import Random
 
 from scoring.city.board import CORNER_TILE, LINE_TILES, LINES, UNSEEN, Bonus, City
@@ -12,6 +14,10 @@ from scoring.fields import Place
 LINE_TARGET = 4  # tiles of one building, or different buildings, in a line
 CORNER_TARGET = 2  # of every building
 HIDDEN = "hidden"  # the goal of a tile that was seen only after it was flipped
+ANY = "any"  # the goal of a tile that is earned whichever goals it has
+Pair = tuple[str, str]  # the goals of a tile's first line and of its second
+# Every way that a tile can lie. A board may have been seen from any side, so no side is taken to have "full" first.
+PAIRS: tuple[Pair, ...] = (*(("full", goal) for goal in LINE_GOALS), *((goal, "full") for goal in LINE_GOALS))
 
 
 @dataclass(frozen=True)
@@ -30,7 +36,7 @@ def deal(rng: Random) -> Bonus:
     return Bonus(tuple(goals[:6]), tuple(goals[6:]))
 
 
-def _missing(goal: str, line: list[str]) -> int | None:
+def _missing(goal: str, line: Sequence[str]) -> int | None:
     room = line.count(EMPTY)
     if goal == "full":
         return room
@@ -38,7 +44,37 @@ def _missing(goal: str, line: list[str]) -> int | None:
     return max(0, LINE_TARGET - have) if have + room >= LINE_TARGET else None
 
 
-def _nearer_goal(city: City, tile: int, goals: tuple[str, str]) -> Progress:
+@lru_cache(maxsize=4096)
+def _pairs_met(first: str, second: str) -> frozenset[Pair]:
+    """The pairs of goals under which two lines with these letters earn their tile."""
+    return frozenset(pair for pair in PAIRS if _missing(pair[0], first) == 0 or _missing(pair[1], second) == 0)
+
+
+def pairs_met(city: City, tile: int) -> frozenset[Pair]:
+    """The pairs of goals under which the board would earn this tile."""
+    first, second = ("".join([city.rows[r][c] for r, c in line]) for line in LINES[2 * tile : 2 * tile + 2])
+    return _pairs_met(first, second)
+
+
+@lru_cache(maxsize=256)
+def _possible_goals(known: Bonus | None, tile: int) -> tuple[Pair, ...]:
+    if known is None:
+        return PAIRS
+    first, second = known.goals[2 * tile : 2 * tile + 2]
+    if first and second:
+        return ((first, second),)
+    elsewhere = {goal for line, goal in enumerate(known.goals) if line // 2 != tile} - {"full"}
+    fitting = tuple(pair for pair in PAIRS if first in (None, pair[0]) and second in (None, pair[1]))
+    # Where the known goals contradict the box, one of them was misread, and they rule nothing out.
+    return tuple(pair for pair in fitting if elsewhere.isdisjoint(pair)) or fitting
+
+
+def possible_goals(city: City, tile: int) -> tuple[Pair, ...]:
+    """What a tile can show, given the goals that are known. The box holds each goal but "full" once."""
+    return _possible_goals(city.bonus, tile)
+
+
+def _nearer_goal(city: City, tile: int, goals: Pair) -> Progress:
     options = []
     for goal, line in zip(goals, LINES[2 * tile : 2 * tile + 2], strict=True):
         missing = 0 if tile in city.kept else _missing(goal, [city[cell] for cell in line])
@@ -53,13 +89,15 @@ def _corner(city: City) -> Progress:
 
 
 def progress(city: City) -> list[Progress]:
-    """An entry for each bonus tile that has known goals or lies flipped: north, then west, then the corner."""
+    """An entry for each bonus tile that has known goals or is surely earned: north, then west, then the corner."""
     tiles = []
     for tile in LINE_TILES:
         if goals := city.goals_of(tile):
             tiles.append(_nearer_goal(city, tile, goals))
-        elif city.bonus_flipped[tile]:
+        elif city.bonus_flipped[tile] or tile in city.kept:
             tiles.append(Progress(tile, HIDDEN, (), 0))
+        elif pairs_met(city, tile).issuperset(possible_goals(city, tile)):
+            tiles.append(Progress(tile, ANY, LINES[2 * tile] + LINES[2 * tile + 1], 0))
     return [*tiles, _corner(city)]
 
 
@@ -68,8 +106,31 @@ def flipped(city: City) -> frozenset[int]:
     return frozenset(tile.tile for tile in progress(city) if tile.missing == 0)
 
 
+def doubtful(city: City) -> dict[int, frozenset[Pair]]:
+    """The tiles that do not score but may have been earned, each with the goals under which it would be."""
+    settled = city.unearned | {tile.tile for tile in progress(city)}
+    earning = {
+        tile: pairs_met(city, tile).intersection(possible_goals(city, tile))
+        for tile in LINE_TILES
+        if tile not in settled
+    }
+    return {tile: pairs for tile, pairs in earning.items() if pairs}
+
+
+def most_earned(doubtful_tiles: Mapping[int, frozenset[Pair]]) -> int:
+    """How many of the tiles that `doubtful` gives can be earned at once, as no two share a goal."""
+    choices = {frozenset[str]()}  # each is a set of goals that can earn one tile apiece
+    for pairs in doubtful_tiles.values():
+        goals = {goal for pair in pairs for goal in pair} - {"full"}
+        choices |= {used | {goal} for used in choices for goal in goals}
+    return max(map(len, choices))
+
+
 def with_new_flips(before: City, after: City) -> City:
     """`after`, with the face of each tile that has just been earned turned over, as its player would."""
+    # A person's check no longer holds once the tile's lines meet other goals.
+    checked = frozenset(tile for tile in after.unearned if pairs_met(after, tile) == pairs_met(before, tile))
+    after = replace(after, unearned=checked)
     if after.bonus_flipped == UNSEEN:
         return after
     earned = flipped(after) - flipped(before)

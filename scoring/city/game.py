@@ -8,6 +8,7 @@ from scoring.city.board import City
 from scoring.city.pieces import CUBES, EMPTY, LETTERS, MAX_PLAYERS, ROUNDS, SIZE
 from scoring.city.score import score, winners
 from scoring.city.settings import CitySettings
+from scoring.city.winners import deciding_tiles
 from scoring.errors import BadInput, Phrase, Term
 from scoring.fields import Json
 from scoring.protocol import Answer, GameRules
@@ -30,6 +31,7 @@ class CityRules:
     piece_pattern = f"[{letters}]"
     words = {**LETTERS, "住宅": "H", "商店": "S", "工廠": "F", "公園": "P", "道路": "R", "空": EMPTY}
     stand_ins = {"beachfront_layout": Phrase("The Beachfront layout is a stand-in.")}
+    needs = {"beachfront_layout": Phrase("There is no total until the Beachfront layout of your board is entered.")}
 
     def subject_of(self, rows: Sequence[str]) -> str:
         return "shake" if max(map(len, rows)) <= _WIDEST_DROP else "city"
@@ -48,7 +50,7 @@ class CityRules:
         return notation.city_json(_city(question, settings))
 
     def score(self, question: Json, settings: CitySettings) -> Answer:
-        return score(_city(question, settings)).to_json()
+        return score(_city(question, settings)).to_json(fields.is_practice(question))
 
     def moves(self, question: Json, settings: CitySettings) -> Answer:
         city = _city(question, settings)
@@ -65,6 +67,8 @@ class CityRules:
             answer["powers"] = sorted(offer.powers - move.powers)
         if question.get("bag") is not None:
             answer["bag"] = shaker.bag_after(offer.drop, notation.parse_bag(question["bag"]))
+        if fields.is_practice(question):
+            answer["practice"] = True
         return answer | {"stand_ins": city.stand_ins}
 
     def hint(self, question: Json, settings: CitySettings) -> Answer:
@@ -82,11 +86,20 @@ class CityRules:
             fields.flag(fields.optional(question, "active", offer.taken is None), "active"),
             None if question.get("bag") is None else notation.parse_bag(question["bag"]),
         )
-        answer = {"hints": [hint.to_json() for hint in hints.hints(city, offer, outlook)], "stand_ins": city.stand_ins}
-        return answer | {"incomplete": city.incomplete} if city.incomplete else answer
+        now = score(city)
+        needs = now.needs(fields.is_practice(question))
+        best = hints.hints(city, offer, outlook, with_points=not needs)
+        answer = {"hints": [hint.to_json() for hint in best], "stand_ins": city.stand_ins}
+        lacking = [*needs, "bonus"] if city.unknown_tiles else needs
+        return answer | {"incomplete": lacking} if lacking else answer
 
-    def winners(self, questions: Sequence[Json], settings: CitySettings) -> tuple[list[int], Phrase]:
-        return winners([score(_city(question, settings)) for question in questions])
+    def winners(self, questions: Sequence[Json], settings: CitySettings) -> Answer:
+        cities = [_city(question, settings) for question in questions]
+        seats, why = winners([score(city) for city in cities])
+        answer: Answer = {"winners": seats, "why": why}
+        if deciding := deciding_tiles(cities):
+            answer["deciding_tiles"] = deciding
+        return answer
 
 
 GAME: GameRules[CitySettings] = CityRules()

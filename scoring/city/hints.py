@@ -21,9 +21,11 @@ def _name(move: CityMove) -> str:
     return f"{BUILDINGS[move.type]} from row {row + 1}, column {column + 1}"
 
 
-def hints(city: City, offer: Offer, outlook: Outlook) -> list[Hint[CityMove]]:
-    """Best first; empty if the player can only pass."""
+def hints(city: City, offer: Offer, outlook: Outlook, with_points: bool = True) -> list[Hint[CityMove]]:
+    """Best first; empty if the player can only pass. Without `with_points`, no points that rest on the layout are quoted."""
     rated = search.rate(city, offer, outlook)
     if all(move == CityMove() for move, _ in rated):
         return []
-    return offer_hints(rated, _alike, _name, lambda move: explain(city, offer, move, outlook.round == ROUNDS))
+    return offer_hints(
+        rated, _alike, _name, lambda move: explain(city, offer, move, outlook.round == ROUNDS, with_points)
+    )

@@ -48,11 +48,6 @@ class CityMove:
         return data
 
 
-def active_seat(round_number: int, players: int) -> int:
-    """Counted from the seat that is active in round 1."""
-    return (round_number - 1) % players
-
-
 def bars_a_colour(round_number: int) -> bool:
     """Whether the active player's colour is barred to the others in this round."""
     return round_number < FREE_FROM_ROUND

@@ -5,7 +5,7 @@ from typing import Any
 
 from scoring import fields
 from scoring.city import shaker
-from scoring.city.board import CORNER_TILE, SHIPPED_LAYOUTS, UNSEEN, Bonus, City, Faces, Layout, Rows
+from scoring.city.board import CORNER_TILE, LINE_TILES, SHIPPED_LAYOUTS, UNSEEN, Bonus, City, Faces, Layout, Rows
 from scoring.city.moves import POWERS, CityMove, Offer
 from scoring.city.pieces import BUILDINGS, CUBES, EMPTY, GOALS, SIDES, SIZE
 from scoring.city.shaker import Bag, Drop
@@ -88,14 +88,26 @@ def parse_faces(value: object) -> Faces:
     return tuple(None if face is None else fields.flag(face, f"bonus_flipped[{n}]") for n, face in enumerate(typed))
 
 
+def _parse_tiles(data: Json, field: str, highest: int) -> frozenset[int]:
+    """A list of bonus tiles, by their numbers."""
+    typed = fields.listed(fields.optional(data, field, []), field, 0, highest + 1)
+    return frozenset(fields.whole(tile, field, 0, highest) for tile in typed)
+
+
 def parse_city(data: Json, layouts: Mapping[str, Layout] = SHIPPED_LAYOUTS) -> City:
     """`layouts` gives each side's layout, unless the position has its own."""
     side = fields.choice(fields.optional(data, "side", SIDES[0]), Term("side", Phrase("The side")), SIDES)
     layout = layouts[side] if data.get("layout") is None else parse_layout(data["layout"])
-    kept = fields.listed(fields.optional(data, "kept", []), "kept", 0, CORNER_TILE + 1)
-    tiles = frozenset(fields.whole(tile, "kept", 0, CORNER_TILE) for tile in kept)
     bonus = parse_bonus(data.get("bonus")) or parse_bonus(data.get("bonus_seen"), "bonus_seen")
-    return City(parse_rows(data.get("rows")), side, layout, bonus, tiles, parse_faces(data.get("bonus_flipped")))
+    return City(
+        parse_rows(data.get("rows")),
+        side,
+        layout,
+        bonus,
+        kept=_parse_tiles(data, "kept", CORNER_TILE),
+        bonus_flipped=parse_faces(data.get("bonus_flipped")),
+        unearned=_parse_tiles(data, "bonus_unearned", max(LINE_TILES)),
+    )
 
 
 def city_json(city: City) -> dict[str, Any]:
@@ -109,6 +121,8 @@ def city_json(city: City) -> dict[str, Any]:
         data["layout"] = layout_json(city.layout)
     if city.kept:
         data["kept"] = sorted(city.kept)
+    if city.unearned:
+        data["bonus_unearned"] = sorted(city.unearned)
     return data
 
 

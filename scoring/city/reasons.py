@@ -32,12 +32,17 @@ _COUNTS = {
 }
 
 
-def explain(city: City, offer: Offer, move: CityMove, last: bool = False) -> Explanation:
-    """`last` says that no round follows. Raises IllegalMove."""
+def explain(city: City, offer: Offer, move: CityMove, last: bool = False, with_points: bool = True) -> Explanation:
+    """`last` says that no round follows. Without `with_points`, nothing is said that rests on the layout.
+
+    Raises IllegalMove.
+    """
     after = moves.play(city, offer, move)
-    reason, cells = next(_reasons(city, after, move, last))
+    reason, cells = next(_reasons(city, after, move, last) if with_points else _on_any_layout(city, after, move))
     places = tuple(sorted(set(cells)))
-    return Explanation(_instruction(city, move), reason, places, places, score(after).total - score(city).total)
+    return Explanation(
+        _instruction(city, move), reason, places, places, score(after).total - score(city).total, with_points
+    )
 
 
 def _instruction(city: City, move: CityMove) -> Phrase:
@@ -79,6 +84,13 @@ def _reasons(before: City, after: City, move: CityMove, last: bool) -> Iterator[
     free = after.cells_of(EMPTY)
     if apart := [cell for cell in free if all(after[other] not in "HF" for other in neighbours(cell))]:
         yield Phrase("It keeps room for new groups of homes, away from factories."), apart
+    yield Phrase("It leaves {count} of the cells empty for later drops.", count=len(free)), free
+
+
+def _on_any_layout(before: City, after: City, move: CityMove) -> Iterator[Reason]:
+    for missing in range(3):
+        yield from _bonus_within(missing, before, after, move)
+    free = after.cells_of(EMPTY)
     yield Phrase("It leaves {count} of the cells empty for later drops.", count=len(free)), free
 
 

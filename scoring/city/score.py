@@ -7,12 +7,14 @@ from typing import Any
 from scoring.city import bonus
 from scoring.city.board import CORNER_TILE, City, marked, neighbours
 from scoring.city.pieces import BONUS_POINTS, BUILDINGS, EMPTY
+from scoring.city.words import tile_name
 from scoring.errors import Phrase
 from scoring.fields import Place
 from scoring.notes import Note, add_up
 
 PARTS = (*BUILDINGS.values(), "bonus")
 HOME_GROUP_POINTS = 2
+_ON_ANY_LAYOUT = ("factory", "bonus")  # the parts that no zone, concrete or beach can change
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,13 +29,31 @@ class BonusNote(Note):
 
 @dataclass(frozen=True)
 class CityScore:
-    """`flipped` counts bonus tiles and `empty` cells, which break ties. `incomplete` names parts that may be low."""
+    """A city's points on the layout that it has, even a made-up one. See `needs` before showing a total.
+
+    `flipped` counts the bonus tiles that score and `empty` the cells, which break ties.
+    """
 
     notes: tuple[Note, ...]
     flipped: int
     empty: int
     stand_ins: list[str]
-    incomplete: list[str]
+    doubtful_tiles: tuple[int, ...] = ()  # bonus tiles that are left out, but may have been earned
+    in_doubt: int = 0  # the most points that those can add
+
+    def needs(self, practice: bool) -> list[str]:
+        """What must be entered before there is a total. With `practice`, a made-up layout will do."""
+        return [] if practice else self.stand_ins
+
+    @property
+    def incomplete(self) -> list[str]:
+        """The parts that may be too low."""
+        return ["bonus"] if self.doubtful_tiles else []
+
+    @property
+    def most(self) -> int:
+        """The total if the doubtful tiles turn out as well as they can. `total` is the least."""
+        return self.total + self.in_doubt
 
     @property
     def total(self) -> int:
@@ -49,19 +69,39 @@ class CityScore:
 
     def notes_for_bonus(self, tile: int) -> list[Note]:
         """What a bonus tile earns, and why."""
+        if tile in self.doubtful_tiles:
+            why = Phrase("It may have been earned, but its goals are not known, so it is left out")
+        else:
+            why = Phrase("Its goals are not known, but it has not been earned")
         notes: list[Note] = [note for note in self.notes if isinstance(note, BonusNote) and note.tile == tile]
-        return notes or [Note("bonus", (), 0, Phrase("Its goals are not known, so it counts only if it is flipped"))]
+        return notes or [Note("bonus", (), 0, why)]
 
-    def to_json(self) -> dict[str, Any]:
-        answer = {
-            "total": self.total,
-            "parts": self.parts,
+    @property
+    def certain_parts(self) -> dict[str, int | None]:
+        """The parts, with None for those that depend on the layout."""
+        return {part: points if part in _ON_ANY_LAYOUT else None for part, points in self.parts.items()}
+
+    @property
+    def certain_notes(self) -> tuple[Note, ...]:
+        """The notes that hold on any layout."""
+        return tuple(note for note in self.notes if note.part in _ON_ANY_LAYOUT)
+
+    def to_json(self, practice: bool) -> dict[str, Any]:
+        needs = self.needs(practice)
+        answer: dict[str, Any] = {
+            "total": None if needs else self.total,
+            "parts": self.certain_parts if needs else self.parts,
             "flipped": self.flipped,
             "empty": self.empty,
-            "notes": [note.to_json() for note in self.notes],
+            "notes": [note.to_json() for note in (self.certain_notes if needs else self.notes)],
             "stand_ins": self.stand_ins,
         }
-        return answer | {"incomplete": self.incomplete} if self.incomplete else answer
+        if self.doubtful_tiles:
+            answer["doubtful_tiles"] = list(self.doubtful_tiles)
+            answer["most"] = None if needs else self.most
+        if needs or self.incomplete:
+            answer["incomplete"] = needs + self.incomplete
+        return answer
 
 
 def _groups(city: City, letter: str) -> Iterator[tuple[Place, ...]]:
@@ -142,6 +182,8 @@ def goal_name(tile: bonus.Progress) -> Phrase:
         return Phrase("two of every building")
     if tile.goal == bonus.HIDDEN:
         return Phrase("a goal that is face down")
+    if tile.goal == bonus.ANY:
+        return Phrase("lines that meet any goal it can have")
     if tile.goal == "full":
         return Phrase("a full line")
     if tile.goal == "mixed":
@@ -167,12 +209,13 @@ def disagreements(city: City) -> Iterator[BonusNote]:
         face = None if tile.tile == CORNER_TILE else city.bonus_flipped[tile.tile]
         if face is None or face == (tile.missing == 0):
             continue
+        name = tile_name(tile.tile)
         if face:
             why = Phrase(
-                "The table disagrees: this bonus tile is flipped, but neither goal is met, so it does not count"
+                "The table disagrees: {tile} is flipped, but neither goal is met, so it does not count", tile=name
             )
         else:
-            why = Phrase("The table disagrees: this bonus tile is not flipped, but its goal is met, so it counts")
+            why = Phrase("The table disagrees: {tile} is not flipped, but it is earned, so it counts", tile=name)
         yield BonusNote("bonus", tile.cells, 0, why, tile=tile.tile)
 
 
@@ -187,7 +230,9 @@ def score(city: City) -> CityScore:
     notes = [*building_notes(city), *map(_bonus_note, tiles), *disagreements(city)]
     notes.sort(key=lambda note: PARTS.index(note.part))
     flipped = sum(tile.missing == 0 for tile in tiles)
-    return CityScore(tuple(notes), flipped, len(city.cells_of(EMPTY)), city.stand_ins, city.incomplete)
+    doubtful = bonus.doubtful(city)
+    in_doubt = BONUS_POINTS * bonus.most_earned(doubtful)
+    return CityScore(tuple(notes), flipped, len(city.cells_of(EMPTY)), city.stand_ins, tuple(doubtful), in_doubt)
 
 
 def winners(scores: Sequence[CityScore]) -> tuple[list[int], Phrase]:

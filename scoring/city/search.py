@@ -11,10 +11,11 @@ import numpy as np
 from scoring import value
 from scoring.city import batch, moves, shaker
 from scoring.city.batch import Cities
-from scoring.city.board import City
+from scoring.city.board import LINE_TILES, City
 from scoring.city.features import worth
 from scoring.city.moves import CityMove, Offer
 from scoring.city.pieces import CUBES, EMPTY, FREE_FROM_ROUND, ROUNDS
+from scoring.city.score import score
 from scoring.city.shaker import Bag
 from scoring.fields import Place
 
@@ -161,4 +162,6 @@ def rate(city: City, offer: Offer, outlook: Outlook, also: Sequence[CityMove] = 
         bag = shaker.bag_after(offer.drop, outlook.bag) if outlook.bag else CUBES
         ahead = look_ahead(cities.take(chosen), outlook.barred()[0], bag, network)
         options, values = [options[n] for n in chosen], ahead + reserve[chosen] + LIFT * (left - 1)
+    elif not all(map(city.goals_of, LINE_TILES)):  # the batch does not see a tile that any goals would earn
+        values = np.array([score(moves.play(city, offer, move)).total for move in options])
     return [(options[n], float(values[n])) for n in np.argsort(-values, kind="stable")]

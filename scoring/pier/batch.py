@@ -79,7 +79,7 @@ class Piers:
             for n, (place, card) in enumerate(pier.cards.items(), start=1):
                 at = (place[0] - top) * WIDTH + place[1] - left
                 row[-n] = at << PLACE_SHIFT | encode(card, pier.rules) | (INSPECTOR if place in pier.inspectors else 0)
-        markers = np.array([pier.markers for pier in piers])
+        markers = np.array([np.minimum(pier.markers, list(map(len, pier.tracks.spaces))) for pier in piers])
         counters = (
             np.array([getattr(p, name) for p in piers]) for name in ("points", "momo_removed", "inspectors_left")
         )

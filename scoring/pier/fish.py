@@ -21,20 +21,20 @@ class Space(NamedTuple):
 
 @dataclass(frozen=True)
 class Tracks:
-    """For each fish, spaces 1 and onward."""
+    """For each fish, spaces 1 and onward. A marker from a real board may lie past the end of a stand-in's track."""
 
     spaces: tuple[tuple[Space, ...], ...]
     stand_in: bool = False
 
     def worth(self, fish: int, marker: int) -> int:
         """What a marker on this space adds at the end."""
-        return self.spaces[fish][marker - 1].worth if marker else 0
+        return self.spaces[fish][marker - 1].worth if 0 < marker <= len(self.spaces[fish]) else 0
 
     def advance(self, markers: Markers, fish: int, steps: int) -> tuple[Markers, int]:
         """The markers after `steps` moves of one fish, and the points won on the way."""
         points = 0
         for _ in range(steps):
-            if markers[fish] == len(self.spaces[fish]):
+            if markers[fish] >= len(self.spaces[fish]):
                 break
             icon = self.spaces[fish][markers[fish]].icon
             markers = (*markers[:fish], 0 if icon == "loop" else markers[fish] + 1, *markers[fish + 1 :])
@@ -51,7 +51,8 @@ def fish_for(cards: int) -> int:
     return min(FISH - 1, max(0, LONGEST_RUN - cards))
 
 
-_POINT, _UP = Space(icon="+1"), Space(icon="up")
+_POINT = Space(icon="+1")
+_UP = Space(icon="up")
 STAND_IN_TRACKS = Tracks(
     (
         (Space(6), Space(12), Space(18), Space(24)),

@@ -21,8 +21,13 @@ def _name(pier: Pier, move: PierMove) -> str:
     return "laying it apart from the others"
 
 
-def hints(pier: Pier, card: Card, deck: Sequence[Card], turns_left: int) -> list[Hint[PierMove]]:
-    """Best first. `deck` is the unseen cards; its order is never used."""
+def hints(
+    pier: Pier, card: Card, deck: Sequence[Card], turns_left: int, with_points: bool = True
+) -> list[Hint[PierMove]]:
+    """Best first. `deck` is the unseen cards; its order is never used.
+
+    Without `with_points`, no points that rest on the tracks or the markers are quoted.
+    """
 
     def alike(a: PierMove, b: PierMove) -> bool:
         same_cards = moves.pushed(pier, card, a.place, a.push)[0] == moves.pushed(pier, card, b.place, b.push)[0]
@@ -32,5 +37,5 @@ def hints(pier: Pier, card: Card, deck: Sequence[Card], turns_left: int) -> list
         search.rate(pier, card, deck, turns_left),
         alike,
         lambda move: _name(pier, move),
-        lambda move: explain(pier, card, move, deck, last=not turns_left),
+        lambda move: explain(pier, card, move, deck, not turns_left, with_points),
     )

@@ -174,10 +174,12 @@ def parse_pier(data: Json, tracks: Tracks = STAND_IN_TRACKS, rules: Rules = Rule
     if data.get("fish") is not None:
         tracks = parse_tracks(data["fish"])
     markers = fields.listed(fields.optional(data, "markers", [0] * FISH), "markers", FISH, FISH)
+    # Made-up tracks cannot say how far a marker on the real score board may go.
+    lengths_known = not tracks.stand_in or fields.is_practice(data)
 
     def marker(fish: int) -> int:
         field = Term(f"markers[{fish}]", Phrase("The marker of the {fish}", fish=FISH_NAMES[fish]))
-        return fields.whole(markers[fish], field, 0, len(tracks.spaces[fish]))
+        return fields.whole(markers[fish], field, 0, len(tracks.spaces[fish]) if lengths_known else LONGEST_TRACK)
 
     def counter(name: Term, default: int, most: int) -> int:
         return fields.whole(fields.optional(data, name, default), name, 0, most)

@@ -12,7 +12,8 @@ from scoring.pier.cards import INSPECTORS, Card, PlacedCard
 from scoring.pier.fish import STAND_IN_TRACKS, Markers, Tracks, fish_for
 
 Run = tuple[Place, ...]
-ALONG_ROW, ALONG_COLUMN = (0, 1), (1, 0)
+ALONG_ROW = (0, 1)
+ALONG_COLUMN = (1, 0)
 SHORTEST_RUN = 3  # that can pass
 TWO_COLOUR = ("both", "red")
 T = TypeVar("T")
@@ -51,6 +52,11 @@ class Pier:
     @property
     def stand_ins(self) -> list[str]:
         return ["fish_tracks"] if self.tracks.stand_in else []
+
+    @property
+    def inspected(self) -> bool:
+        """Whether an inspector has been used, so that the markers have moved."""
+        return bool(self.inspectors) or self.inspectors_left < INSPECTORS
 
     def with_cards(self, placed: Mapping[Place, PlacedCard]) -> "Pier":
         """The same counters, with these cards on the table."""

@@ -15,13 +15,17 @@ from scoring.pier.words import WAY_NAMES, card_name
 Reason = tuple[Phrase, Iterable[Place]]
 
 
-def explain(pier: Pier, card: Card, move: PierMove, deck: Sequence[Card], last: bool = False) -> Explanation:
+def explain(
+    pier: Pier, card: Card, move: PierMove, deck: Sequence[Card], last: bool = False, with_points: bool = True
+) -> Explanation:
     """`deck` is the unseen cards, and `last` says that no turn follows. Raises IllegalMove."""
     after = moves.play(pier, card, move)
-    reason, spoken_of = next(_reasons(pier, after, move, deck, last))
+    reason, spoken_of = next(_reasons(pier, after, move, deck, last and with_points))
     places = tuple(sorted(set(spoken_of)))
     now = tuple(moves.place_before(pier, move, place) for place in places)
-    return Explanation(_instruction(card, move, after), reason, places, now, score(after).total - score(pier).total)
+    return Explanation(
+        _instruction(card, move, after), reason, places, now, score(after).total - score(pier).total, with_points
+    )
 
 
 def _instruction(card: Card, move: PierMove, after: Pier) -> Phrase:

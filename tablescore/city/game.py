@@ -3,8 +3,9 @@
 from typing import Any
 
 from scoring.city.pieces import BUILDINGS, SIDES
+from scoring.city.words import tile_name
 from scoring.fields import Json
-from tablescore.protocol import GameText, places
+from tablescore.protocol import GameText, places, points
 
 _BOARD = '"rows": ["H.RP..", "..RFF.", ".SRS..", "......", "...HP.", "......"]'
 
@@ -43,9 +44,12 @@ class CityText:
         return ", then ".join(steps)
 
     def summary(self, score: Json) -> list[str]:
-        lines = [", ".join(f"{part} {points}" for part, points in score["parts"].items()), f"Total: {score['total']}"]
-        if "bonus" in score.get("incomplete", []):
-            lines.append("Bonus tiles that are not known are left out. Give `bonus` or `bonus_flipped` to count them.")
+        parts = ", ".join(f"{part} {points(value)}" for part, value in score["parts"].items())
+        lines = [parts] if score["total"] is None else [parts, f"Total: {score['total']}"]
+        if "doubtful_tiles" in score:
+            lines += [f"Left out, but perhaps earned: {tile_name(tile)}." for tile in score["doubtful_tiles"]]
+            most = "" if score["most"] is None else f"The total may be up to {score['most']}. "
+            lines.append(f"{most}Give the goals as `bonus` to settle it.")
         return lines
 
 

@@ -54,9 +54,12 @@ def _questions_in(name: str, args: Namespace) -> Iterator[tuple[typed.Typed, Jso
 
 def run(args: Namespace) -> int:
     """Answers every question in every file. The status is 1 if any had no answer."""
-    settings, failed = cast(SettingsSource, cache(open_profile(args.profile).settings)), False
+    settings = cast(SettingsSource, cache(open_profile(args.profile).settings))
+    failed = False
     flags = [field for game in display.GAMES.values() for field in game.score_flags]
     given = {field: getattr(args, field) for field in flags if getattr(args, field, None) is not None}
+    if args.practice:
+        given["practice"] = True
     for name in progress(args.files or ["-"]):
         for question, source in _questions_in(name, args):
             try:
@@ -68,7 +71,7 @@ def run(args: Namespace) -> int:
                 report_error(error, args.json, source)
                 failed = True
                 continue
-            failed = failed or None in answer.get("totals", [])
+            failed = failed or "boards" in answer.get("incomplete", [])
             if args.json:
                 print(json.dumps({**answer, **source}), flush=True)
             else:

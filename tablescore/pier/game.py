@@ -4,10 +4,12 @@ from typing import Any
 
 from scoring.fields import Json
 from scoring.pier.fish import FISH
-from tablescore.protocol import GameText, places
+from scoring.pier.words import FISH_NAMES
+from tablescore.protocol import GameText, places, points
 
 _RING = '"rows": ["R1 R2 R3", "B4 . R5", "B1 R6 B2"]'
-_COUNTERS = "Fish markers {markers}; points {points}; MOMO found {momo_removed}; inspectors left {inspectors_left}"
+_SCORE_BOARD = "Fish markers {markers}; points {points}"
+_COUNTERS = "MOMO found {momo_removed}; inspectors left {inspectors_left}"
 _PARTS = "points {points}, fish {fish}, MOMO found {momo_removed}, MOMO left {momo_left}"
 
 
@@ -27,7 +29,10 @@ class PierText:
         return row.split()
 
     def details(self, position: Json) -> list[str]:
-        return [_COUNTERS.format_map(position)] if "markers" in position else []
+        if "markers" not in position:
+            return []
+        board = _SCORE_BOARD.format_map(position) if position["markers"] else "Fish markers not known"
+        return [f"{board}; {_COUNTERS.format_map(position)}"]
 
     def move(self, move: Json) -> str:
         steps = [f"place at {places([move['place']])}", f"push {move['push']}"]
@@ -38,7 +43,13 @@ class PierText:
         return ", ".join(steps)
 
     def summary(self, score: Json) -> list[str]:
-        return [_PARTS.format_map(score["parts"]), f"Total: {score['total']}  Stars: {score['stars']}"]
+        parts = _PARTS.format_map({part: points(value) for part, value in score["parts"].items()})
+        if score["total"] is not None:
+            return [parts, f"Total: {score['total']}  Stars: {score['stars']}"]
+        moves = [
+            f"the {name} by {steps}" for name, steps in zip(FISH_NAMES, score["marker_moves"], strict=True) if steps
+        ]
+        return [parts, f"On your score board, move {', '.join(moves)}." if moves else "No marker moves."]
 
 
 GAME: GameText = PierText()

@@ -25,7 +25,7 @@ def process(*arguments, python=(), cwd=ROOT):
 
 
 def test_each_line_is_answered_before_the_next_is_sent():
-    with process("score", "--json") as talking:
+    with process("score", "--json", "--practice") as talking:
         for rows, points in ((CITY, CITY_POINTS), (PIER, PIER_POINTS)):
             print("nonsense", file=talking.stdin, flush=True)
             assert "Not JSON" in talking.stdout.readline()
@@ -70,8 +70,8 @@ def test_a_failed_stream_gets_one_line(line, message):
 
 
 def test_a_mistyped_profile_is_warned_of(run, tmp_path):
-    ran = run("score", "--json", "--profile", tmp_path / "porfile", typed={"rows": PIER})
-    assert (ran.status, ran.answers[0]["total"]) == (0, PIER_POINTS) and "no profile in" in ran.err
+    ran = run("score", "--json", "--profile", tmp_path / "porfile", typed={"rows": CITY})
+    assert (ran.status, ran.answers[0]["total"]) == (0, CITY_POINTS) and "no profile in" in ran.err
     assert run("score", "--profile", tmp_path, typed={"rows": PIER}).err == ""
     with pytest.warns(UserWarning, match="no profile in"):
         tablescore.score({"rows": PIER}, profile=tmp_path / "porfile")
@@ -95,15 +95,13 @@ def test_version(capsys):
     assert capsys.readouterr().out == f"tablescore {tablescore.__version__}\n"
 
 
-def test_people_are_told_of_stand_ins(run):
-    assert "fish tracks are stand-ins" in run("score", typed={"rows": PIER}).out
-
-
 @pytest.mark.parametrize("kind, points", [("city", CITY_POINTS), ("pier", PIER_POINTS)])
 def test_score_works_out_which_game_a_photo_shows(run, tmp_path, kind, points):
     (path := tmp_path / "我的 桌子.txt").write_bytes(examples.jpeg(kind))
-    assert f"Total: {points}" in run("score", path).out
-    assert run("score", "--json", typed=run("read", kind, path, "--json").out).answers[0]["total"] == points
+    assert f"Total: {points}" in run("score", "--practice", path).out
+    assert (
+        run("score", "--json", "--practice", typed=run("read", kind, path, "--json").out).answers[0]["total"] == points
+    )
 
 
 def test_doubts_survive_the_pipe(run):

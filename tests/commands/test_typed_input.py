@@ -36,12 +36,14 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS)
 def test_a_file_as_people_save_it_reads_like_a_clean_one(run, form, saved):
     for rows, points in ((CITY, CITY_POINTS), (PIER, PIER_POINTS)):
-        ran = run("score", "--json", typed=SAVED_AS[saved](FORMS[form](rows)))
+        ran = run("score", "--json", "--practice", typed=SAVED_AS[saved](FORMS[form](rows)))
         assert (ran.status, [answer["total"] for answer in ran.answers]) == (0, [points])
 
 
 def totals(run, text):
-    return [answer.get("total", answer.get("error")) for answer in run("score", "--json", typed=text).answers]
+    return [
+        answer.get("total", answer.get("error")) for answer in run("score", "--json", "--practice", typed=text).answers
+    ]
 
 
 BOARD, RING = "\n".join(CITY) + "\n", "\n".join(PIER) + "\n"
@@ -115,7 +117,11 @@ def test_ragged_pier_rows(run):
         ("score", {"kind": "city", "rows": CITY[:5] + ["..Z..."]}, "rows at [5, 2]"),
         ("score", {"kind": "pier", "rows": ["R1 R9"]}, "rows at [0, 1]"),
         ("moves", {"rows": CITY, "shake": ["HHH"] * 3}, "shake has 9 home cubes"),
-        ("score", {"rows": PIER, "markers": [5, 0, 0, 0]}, "markers[0] must be a whole number from 0 to 4"),
+        (
+            "score",
+            {"rows": PIER, "markers": [5, 0, 0, 0], "practice": True},
+            "markers[0] must be a whole number from 0 to 4",
+        ),
         ("score", {"rows": PIER, "points": "two"}, "points must be a whole number"),
         ("score", {"rows": PIER, "fish": [["1"], ["2"], ["sideways"], ["4"]]}, "fish[2][0]"),
         ("score", {"rows": PIER, "fish": [["1"], ["loop", "2"], ["3"], ["4"]]}, "fish[1] has spaces after a loop"),
@@ -131,7 +137,7 @@ def test_an_error_names_the_field_and_the_place(run, command, question, named):
 
 
 def test_the_lines_round_a_bad_one_are_answered(run):
-    good = json.dumps({"rows": PIER})
+    good = json.dumps({"rows": PIER, "practice": True})
     ran = run("score", "--json", typed=f'{{"rows":\n{good}\nnonsense\n{good}\n')
     assert (ran.status, [answer.get("total") for answer in ran.answers]) == (1, [None, PIER_POINTS, None, PIER_POINTS])
 
@@ -170,6 +176,8 @@ SOUND[0] |= {
     "bag": {"H": 5, "S": 5, "F": 5, "P": 5, "R": 5},
     "powers": ["turn"],
     "kept": [1],
+    "bonus_unearned": [2],
+    "practice": False,
     "players": 2,
     "active": False,
     "unsure": [[0, 0]],

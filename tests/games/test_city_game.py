@@ -143,8 +143,8 @@ def test_side_and_goals_given_at_the_end_apply_from_the_start(seed):
 
 
 def test_flipped_tiles_count_and_a_total_that_lacks_some_says_so():
+    assert after(SOLO, SetBoard(0, board("SSSS"))).scores[0].incomplete == ("bonus",)
     state = after(SOLO, SetDrop(1, DROP))
-    assert state.scores[0].incomplete == ("bonus",)
     state = state.apply(SetFlipped(0, (True, *[False] * 5)))
     assert (state.totals, state.scores[0].incomplete) == ([3], ())
     assert state.apply(lay(1, 0, "P", (0, 2))).faces[0] == (True, None, False, None, False, False)

@@ -53,7 +53,7 @@ def test_head_to_head_follows_the_tie_breaks_and_the_export_names_shared_winners
 def test_a_table_saved_twice_is_one_game_with_the_later_names(games, save):
     assert save("key", Ann=HOME) == save("key", Bo=TWO_HOMES)
     assert [(summary.names, summary.totals, summary.incomplete) for summary in games.summaries()] == [
-        (["Bo"], [4], True)
+        (["Bo"], [4], False)
     ]
 
 
@@ -143,6 +143,6 @@ def test_the_log_gives_back_its_actions_and_the_export_scores_as_it_says(games, 
     game = games.get(games.create(setup, *actions))
     assert [game.action(event) for event in game.events] == actions
     export = games.export(game.id)
-    assert [run("score", "--json", typed=position).answers[0]["total"] for position in export["positions"]] == export[
-        "totals"
-    ]
+    assert [
+        run("score", "--json", "--practice", typed=position).answers[0]["total"] for position in export["positions"]
+    ] == export["totals"]

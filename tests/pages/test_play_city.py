@@ -138,7 +138,7 @@ def test_a_game_is_joined_under_way_and_its_set_up_is_given_later(app, client, s
     for rows in (board("HH"), board("SR")):
         script.photograph(thumb, seen("city", rows))
     assert (state(services).round, state(services).setup.bonus) == (9, None)
-    assert thumb.text("#total-0") == "2+" and thumb.has("#lacks")
+    assert thumb.text("#total-0") == "2" and not thumb.has("#lacks")
     changes = {"name": ["", "<b>Bo</b>"], "side": "beachfront", "showed": "9", "round": "10", "active": "1"}
     client.post("/games/1/setup", data=changes)
     assert (state(services).round, state(services).setup.side) == (10, "beachfront")
@@ -166,14 +166,12 @@ def test_a_phone_keeps_its_seat_in_each_game(app, services):
     assert thumb.find("#seat-1").get("aria-current") == "page"
 
 
-def test_ending_asks_first_and_the_end_says_what_it_lacks(app, services):
+def test_ending_asks_first_and_the_end_says_that_it_was_cut_short(app, services):
     thumb = open_quickly(app, services.games.create(city_setup(), *ROUND_ONE), seat=0)
     thumb.tap("#more")
     assert thumb.find("#end").tag == "details" and "open" not in thumb.find("#end").attrib
     thumb.tap("#end-yes")
-    assert thumb.text("#winner") == "Ann leads" and thumb.has("#lacks") and thumb.has("#cut-short")
-    for seat in (0, 1):
-        thumb.tap(f"#seat-{seat}", "#edge-0", "#rest-open")
+    assert thumb.has("#cut-short") and not thumb.has("#lacks")
     assert (thumb.text("#winner"), thumb.text("#why")) == ("Ann wins", "By 2 points.")
 
 

@@ -7,12 +7,13 @@ import zipfile
 import pytest
 
 from scoring import questions
-from tests.examples import BONUS, CITY, CITY_POINTS, PIER, jpeg
-from tests.pages.scripted import ANY_PHOTO, FACE_UP, seen
+from tests.examples import BONUS, CITY, CITY_POINTS, PIER, PIER_POINTS, jpeg
+from tests.pages.scripted import ANY_PHOTO, seen
 from web.app import create_app
 from web.services import Services
 
 GOALS = (*BONUS["columns"], *BONUS["rows"])
+SOME_GOALS = (*BONUS["columns"], *[None] * 6)
 ROADS = ["RRRRRR", *["......"] * 5]
 
 
@@ -33,11 +34,11 @@ def test_unseen_bonus_tiles_are_left_out_and_said_to_be_until_they_are_tapped(th
 
 
 def test_no_winner_is_named_while_a_total_lacks_something(thumb, script):
-    script.photograph(thumb, seen("city", CITY, flipped=FACE_UP), seen("city", ROADS), camera="#score")
+    script.photograph(thumb, seen("city", CITY, goals=SOME_GOALS), seen("city", ROADS), camera="#score")
     assert thumb.text("#winner") == "Board 1 leads" and "6+" in thumb.text("#board-2")
-    thumb.tap("#board-2", "#edge-0", "#rest-open", "#table")
+    thumb.tap("#board-2", "#edge-3", "#goals-shop,full", "#back", "#table")
     assert thumb.text("#winner") == "Board 1 wins"
-    script.photograph(thumb, seen("city", ROADS, flipped=FACE_UP), seen("city", None), camera="#add")
+    script.photograph(thumb, seen("city", ROADS), seen("city", None), camera="#add")
     assert thumb.text("#winner") == "Board 1 leads" and "could not be read" in thumb.text("#lacks")
     thumb.tap("#board-4", "#remove")
     assert thumb.text("#winner") == "Board 1 wins"
@@ -60,8 +61,8 @@ def test_a_tile_says_what_it_earns(thumb, script):
 def test_entries_survive_back_reload_language_a_retake_and_a_restart(site, phone, script, home):
     thumb = phone(site)
     script.photograph(thumb, seen("city", CITY), camera="#score")
-    thumb.tap("#side-beachfront", "#edge-0", "#flipped", "#rest-open", "#at-5,5", "#put-H")
-    entered = questions.score({"rows": [*CITY[:5], ".....H"], "side": "beachfront"})["total"] + 3
+    thumb.tap("#side-beachfront", "#edge-1", "#flipped", "#rest-open", "#at-5,5", "#put-H")
+    entered = questions.score({"rows": [*CITY[:5], ".....H"], "side": "beachfront", "practice": True})["total"] + 3
     assert total(thumb) == entered
     thumb.back()
     thumb.page.reload()
@@ -105,7 +106,7 @@ def test_a_pier_says_that_it_lacks_its_score_board_and_keeps_it_over_a_retake(th
     script.photograph(thumb, seen("pier", rows), camera="#score")
     assert thumb.has("#lacks")
     thumb.tap("#score-board", "#marker-1,2", "#points-more", "#done")
-    expected = questions.score({"rows": rows, "markers": [0, 2, 0, 0], "points": 1})["total"]
+    expected = questions.score({"rows": rows, "markers": [0, 2, 0, 0], "points": 1, "practice": True})["total"]
     assert total(thumb) == expected and not thumb.has("#lacks")
     thumb.go("/")
     script.photograph(thumb, seen("pier", rows), camera="#score")
@@ -122,7 +123,7 @@ def test_a_pier_that_the_box_cannot_hold_is_not_accepted_without_a_word(thumb, s
 
 def test_names_save_one_game_which_a_correction_updates(site, phone, script, services):
     thumb = phone(site)
-    script.photograph(thumb, seen("city", CITY, flipped=FACE_UP), seen("city", ROADS, flipped=FACE_UP), camera="#score")
+    script.photograph(thumb, seen("city", CITY, goals=GOALS), seen("city", ROADS, goals=GOALS), camera="#score")
     thumb.tap("#names")
     thumb.find("#name-0").fill("<b>Ann")
     thumb.tap("#language", "#language", "#save")
@@ -177,14 +178,14 @@ def test_corners_start_on_the_found_grid_and_read_it_again(site, phone):
     assert "how many rows" in thumb.text("#problem")
     thumb.find("#height").fill("3")
     thumb.tap("#read")
-    assert total(thumb) == before == questions.score({"rows": PIER})["total"]
+    assert total(thumb) == before == PIER_POINTS
 
 
 def test_a_photo_of_nothing_offers_the_corners_and_tapping_in(thumb):
     thumb.photograph(ANY_PHOTO, "#score")
     assert thumb.has("#read")
     thumb.tap("#by-hand-pier", *(f"#put-{card}" for card in " ".join(PIER).split() if card != "."))
-    assert total(thumb) == questions.score({"rows": PIER})["total"]
+    assert total(thumb) == PIER_POINTS
 
 
 def test_the_bug_report_holds_the_photo_and_the_corrected_rows(client, script):

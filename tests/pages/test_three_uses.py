@@ -31,7 +31,7 @@ def test_a_finished_table_of_four_takes_one_photo_to_its_winner(site, phone, ser
     thumb = phone(site)
     thumb.photograph(table_jpeg(FINISHED, bonus=[bonus_tiles(rows) for rows in FINISHED]), "#score")
     assert thumb.counted() == (1, 0)
-    assert thumb.page.locator(".points").all_inner_texts() == [str(total) for total in totals]
+    assert [int(text.removesuffix("+")) for text in thumb.page.locator(".points").all_inner_texts()] == totals
     assert thumb.text("#winner").startswith(f"Board {totals.index(max(totals)) + 1} ")
     assert not thumb.hidden("#answer", "#board-1", "#board-3", "#names")
 
@@ -67,7 +67,7 @@ def test_a_pier_hint_takes_one_photo_and_a_tap(site, phone):
     thumb.tap("#card-R4")
     assert thumb.counted() == (1, 1)
     deck = ["B1", "B5", "B6", "R1", "R3", "R5"]
-    check_the_hint(thumb, {"rows": PIER, "card": "R4", "deck": deck})
+    check_the_hint(thumb, {"rows": PIER, "card": "R4", "deck": deck, "practice": True})
     assert not thumb.hidden(*ANSWER, "#reason", "#show-2")
 
 

@@ -48,7 +48,7 @@ def test_landlocked(rows, part, points):
     ],
 )
 def test_beachfront(rows, part, points):
-    answer = scored(rows, side="beachfront")
+    answer = scored(rows, side="beachfront", practice=True)
     assert (answer["parts"][part], answer["stand_ins"]) == (points, ["beachfront_layout"])
 
 

@@ -5,7 +5,7 @@ from scoring.pier import search
 from tests.examples import BONUS, CITY, DROP, PIER, city
 
 CITY_QUESTION = {"kind": "city", "rows": CITY, "bonus": BONUS, "shake": DROP, "round": 6}
-PIER_QUESTION = {"kind": "pier", "rows": PIER, "card": "R4", "deck": ["R1", "B3", "R7", "B5", "M"]}
+PIER_QUESTION = {"kind": "pier", "rows": PIER, "card": "R4", "deck": ["R1", "B3", "R7", "B5", "M"], "practice": True}
 
 
 def total_after(question, move):

@@ -12,7 +12,7 @@ def played(rows, card, place, push, remove=None, inspect=None, **more):
 
 
 def scored(*rows, **more):
-    return tablescore.score({"kind": "pier", "rows": rows, **more})
+    return tablescore.score({"kind": "pier", "rows": rows, "practice": True, "markers": [0] * 4, **more})
 
 
 def test_the_four_levels():

@@ -1,14 +1,14 @@
 """What must hold of any seeded random game or position."""
 
-from collections import Counter
 from dataclasses import replace
+from itertools import product
 from random import Random
 
 import pytest
 
 import tablescore
 from scoring.city import bonus, shaker
-from scoring.city.board import Bonus, Layout
+from scoring.city.board import CELLS, Bonus, Layout
 from scoring.city.notation import bonus_json
 from scoring.city.pieces import SIDES
 from scoring.city.score import score as city_score
@@ -19,17 +19,30 @@ from tests.examples import city
 from tests.rules.random_positions import random_city, random_pier
 
 
+def shifted_patterns(rows, drop):
+    """Every placement, found by sliding the whole drop over the board."""
+    empty = {(r, c) for r, c in CELLS if rows[r][c] == "."}
+    for letter, down, across in product(set("".join(drop)), range(-2, 6), range(-2, 6)):
+        cells = [(r + down, c + across) for r, c in product(range(3), repeat=2) if drop[r][c] == letter]
+        if empty.issuperset(cells):
+            yield letter, cells
+
+
 @pytest.mark.parametrize("seed", range(2))
-def test_every_city_move_plays_and_adds_only_its_tiles(seed):
+def test_the_city_moves_are_all_that_fit_and_each_adds_only_its_tiles(seed):
     rng = Random(seed)
     position = {"kind": "city", "side": SIDES[seed % 2], "rows": city(), "bonus": bonus_json(bonus.deal(rng))}
     for _ in range(15):
-        question, afters = position | {"shake": shaker.shake(rng)}, []
-        for move in tablescore.moves(question)["moves"]:
-            afters.append(tablescore.play(question | {"move": move}))
-            added = Counter("".join(afters[-1]["rows"])) - Counter("".join(position["rows"]))
-            assert added == {move["type"]: "".join(question["shake"]).count(move["type"])}
+        question = position | {"shake": shaker.shake(rng)}
+        legal = tablescore.moves(question)["moves"]
+        listed = sorted((move["type"], [tuple(cell) for cell in move["cells"]]) for move in legal)
+        assert listed == sorted(shifted_patterns(position["rows"], question["shake"]))
+        afters = [tablescore.play(question | {"move": move}) for move in legal]
+        for move, after in zip(legal, afters, strict=True):
+            changed = {(r, c): after["rows"][r][c] for r, c in CELLS if after["rows"][r][c] != position["rows"][r][c]}
+            assert changed == {tuple(cell): move["type"] for cell in move["cells"]}
         position = rng.choice(afters or [position])
+    assert "".join(position["rows"]).count(".") < 18
 
 
 @pytest.mark.parametrize("level", cards.LEVELS)

@@ -39,12 +39,12 @@ def test_nobody_wins_while_a_board_is_unread(run):
 
 
 def test_a_flag_holds_for_every_board(run):
-    line = table(board(".....H"), board("H"))
+    line = table(board(".....H"), board("H"), practice=True)
     assert run("score", "--json", "--side", "beachfront", typed=line).answers[0]["totals"] == [3, 2]
     assert "Totals: 3, 2\nWinner: board 1 (most points)" in run("score", "--side", "beachfront", typed=line).out
 
 
 def test_a_table_with_no_city():
-    assert tablescore.score(table({"kind": "pier", "rows": PIER}))["totals"] == [PIER_POINTS]
+    assert tablescore.score(table({"kind": "pier", "rows": PIER}, practice=True))["totals"] == [PIER_POINTS]
     with pytest.raises(tablescore.BadInput, match="Nothing on that table"):
         tablescore.score(table())

@@ -96,7 +96,7 @@ def test_a_note_points_at_the_neighbour_that_earns_the_point():
         ({"rows": PIER, "fish": [[1], [1, 2, "x"], [1], [1]]}, "fish[1][2] must", "Space 3 of the 2nd fish must"),
         ({"rows": PIER, "fish": [[], [1], [1], [1]]}, "fish[0] must", "The track of the 1st fish must have 1 to 30"),
         ({"rows": PIER, "momo_removed": 7}, "momo_removed must", "The number of MOMO found must"),
-        ({"rows": PIER, "markers": [0, 0, 9, 0]}, "markers[2] must", "The marker of the 3rd fish must"),
+        ({"rows": PIER, "markers": [0, 0, 99, 0]}, "markers[2] must", "The marker of the 3rd fish must"),
         ({"rows": ["R1 B2*"]}, "rows at [0, 1] holds", "row 1, column 2 holds the blue 2"),
         ({"rows": PIER, "move": {"place": [0, 0], "push": "N"}}, "[0, 0] is taken", "that place is taken"),
         ({"rows": CITY, "move": {"type": "P", "cells": [[0, 2]]}}, "[0, 2] is taken", "row 1, column 3 is taken"),
@@ -122,7 +122,8 @@ def test_a_space_may_be_typed_as_it_is_printed():
         ([*PIER, "R2 M M M"], {}, None),
         ([*PIER, "M M M M M"], {}, "5 MOMO"),
         ([*PIER, "M MB"], {"momo_removed": 2}, "4 MOMO"),
-        ([*PIER, "B4 B4"], {}, "blue 4 shows more often"),
+        ([*PIER, "B4 B4"], {}, None),
+        ([*PIER, "X0 X0"], {}, "two-colour 0 shows more often"),
         (PIER[:2], {}, "only 5"),
     ],
 )

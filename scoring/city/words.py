@@ -1,0 +1,16 @@
+"""Shake That City's bonus tiles and goals, as players name them."""
+
+from scoring.city.board import CORNER_TILE
+from scoring.errors import Phrase
+
+_TILES_A_SIDE = 3
+
+
+def tile_name(tile: int) -> Phrase:
+    """A bonus tile, by the lines that it spans, counted from 1."""
+    if tile == CORNER_TILE:
+        return Phrase("the corner tile")
+    first = 2 * (tile % _TILES_A_SIDE) + 1
+    if tile < _TILES_A_SIDE:
+        return Phrase("the bonus tile of columns {first} and {second}", first=first, second=first + 1)
+    return Phrase("the bonus tile of rows {first} and {second}", first=first, second=first + 1)
