@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from device.camera import FRAMES_PER_SECOND, CameraError
@@ -28,11 +29,15 @@ class Recording:
     """`seconds` is its length, or 0 if a film does not say. Raises BadInput if it cannot be opened.
 
     `warn` is told of whatever is lost on the way: a photo that cannot be read, or a film's damaged or missing part.
+    The pictures of a `mirrored` one, as some front cameras take, are flipped back.
     """
 
-    def __init__(self, source: Path, warn: Callable[[Phrase], None] = lambda problem: None) -> None:
+    def __init__(
+        self, source: Path, warn: Callable[[Phrase], None] = lambda problem: None, mirrored: bool = False
+    ) -> None:
         self._source = source
         self._warn = warn
+        self._mirrored = mirrored
         self._film: Film | None = None
         self._photos: list[str] = []
         try:
@@ -55,7 +60,8 @@ class Recording:
 
     def pictures(self) -> Pictures:
         """Upright pictures, each with its time in seconds. Raises BadInput if there is not one."""
-        return self._film.pictures(self._warn) if self._film else self._each_photo()
+        for at, picture in self._film.pictures(self._warn) if self._film else self._each_photo():
+            yield at, cv2.flip(picture, 1) if self._mirrored else picture
 
     def frames(self) -> Pictures:
         """As `pictures`, but each photo is shown twice, so that it counts as a table that has settled."""

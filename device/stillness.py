@@ -11,10 +11,16 @@ from vision import areas
 
 SETTLE_SECONDS = 0.38  # two frames of a live camera
 _WIDTH = 320  # pixels at which frames are compared; a block of cubes is about nine of them
-_LEAST_CHANGE, _NOISE_TIMES = 9, 6  # of 255; and against the noise, which is larger in a dim room
+_LEAST_CHANGE = 9  # of 255
+_NOISE_TIMES = 6  # a change must also be this many times the noise, which is larger in a dim room
 _FLICKER = 1.25  # the most by which a lamp's flicker or a passing cloud scales the whole picture
 _MUCH = 0.2  # of the picture
-_RESTING_SECONDS, _RESTING_INTERVAL = 2.0, 0.5  # after so long without a change, frames are compared only so often
+_RESTING_SECONDS = 2.0  # after so long without a change,
+_RESTING_INTERVAL = 0.5  # frames are compared only this often
+_MOST_SHAKE = 2.5  # pixels; a camera that has moved further was bumped
+_LEAST_CORNERS = 8  # to tell a shake by
+_SPECK_PIXELS = 40  # a change no larger may be a cube, or only a glint or a flaw in the video,
+_LASTING_SECONDS = 0.9  # so it counts once it has stayed for this long
 _MOST_PATCHES = 5
 
 
@@ -31,37 +37,93 @@ def _differing(before: np.ndarray, after: np.ndarray) -> np.ndarray:
     return cv2.erode((change > least).astype(np.uint8), _square(2))
 
 
+def _halved(picture: np.ndarray) -> np.ndarray:
+    return cv2.blur(cv2.resize(picture, None, fx=0.5, fy=0.5), (3, 3))
+
+
+def _shake(before: np.ndarray, after: np.ndarray) -> np.ndarray | None:
+    """The 2×3 matrix by which most of a small picture has moved. None if that is more than a shake, or unclear."""
+    before = cv2.cvtColor(before, cv2.COLOR_BGR2GRAY)
+    after = cv2.cvtColor(after, cv2.COLOR_BGR2GRAY)
+    corners = cv2.goodFeaturesToTrack(before, maxCorners=60, qualityLevel=0.02, minDistance=12)
+    if corners is None or len(corners) < _LEAST_CORNERS:
+        return None
+    moved, _, _ = cv2.calcOpticalFlowPyrLK(before, after, corners, corners.copy(), winSize=(11, 11), maxLevel=1)
+    matrix, agreeing = cv2.estimateAffinePartial2D(corners, moved, ransacReprojThreshold=0.3)
+    if matrix is None or agreeing.mean() < 0.5:
+        return None
+    return matrix if np.abs(cv2.transform(corners, matrix) - corners).max() <= _MOST_SHAKE else None
+
+
+def _larger_than_specks(mask: np.ndarray) -> np.ndarray:
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
+    return np.asarray(mask.astype(bool) & (stats[:, cv2.CC_STAT_AREA] > _SPECK_PIXELS)[labels])
+
+
 class Stillness:
     """Compares each frame with how each spot looked when it last changed, so that slow moves add up.
 
     `picture` is that small picture, and `times` has the time of each spot's last change.
+    A stand that shakes, a lamp that flickers and specks that come and go are no changes.
     """
 
     def __init__(self) -> None:
         self.picture: np.ndarray = np.zeros((0, 0, 3), np.uint8)
         self.times = np.zeros((1, 1))
-        self.last_change = self._compared_at = -math.inf
+        self.last_change = -math.inf
         self.brightness = 0.0
+        self._compared_at = -math.inf
+        self._differing_since = np.zeros((1, 1))  # infinite where the last frame was like `picture`
 
     def see(self, frame: np.ndarray, now: float) -> None:
         """Takes the next frame. `now` is in seconds."""
         if now - self.last_change > _RESTING_SECONDS and now - self._compared_at < _RESTING_INTERVAL:
             return
         self._compared_at = now
-        size = _WIDTH, max(round(_WIDTH * frame.shape[0] / frame.shape[1]), 1)
-        small = cv2.blur(cv2.resize(cv2.resize(frame, (2 * size[0], 2 * size[1])), size), (3, 3))
+        height = max(round(_WIDTH * frame.shape[0] / frame.shape[1]), 1)
+        double = cv2.resize(frame, (2 * _WIDTH, 2 * height))
+        small = _halved(double)
         self.brightness = sum(cv2.mean(small)) / 3
         if small.shape != self.picture.shape:
-            self.picture, self.times, self.last_change = small, np.full(small.shape[:2], float(now)), now
+            self.picture = small
+            self.times = np.full(small.shape[:2], float(now))
+            self._differing_since = np.full(small.shape[:2], math.inf)
+            self.last_change = now
             return
+        small = self._lit_alike(small)
+        differing = _differing(self.picture, small)
+        if differing.any() and (shake := _shake(self.picture, small)) is not None:
+            small = self._steadied(double, shake)
+            differing = _differing(self.picture, small)
+        self._differing_since = np.where(differing, np.minimum(self._differing_since, now), math.inf)
+        if differing.any():
+            # A small change that has lasted is at rest already, so it never holds up the settling.
+            self._take(small, self._differing_since <= now - _LASTING_SECONDS, now - SETTLE_SECONDS)
+            self._take(small, _larger_than_specks(differing), now)
+
+    def _lit_alike(self, small: np.ndarray) -> np.ndarray:
         gain = float(np.median((self.picture[::8, ::8, 1] + 1.0) / (small[::8, ::8, 1] + 1.0)))
-        if 1 / _FLICKER < gain < _FLICKER:
-            small = cv2.convertScaleAbs(small, alpha=gain)
-        moved = _differing(self.picture, small)
-        if count := cv2.countNonZero(moved):
-            # Where much has changed, the faint changes round it go too, or they would trickle in later.
-            around = cv2.dilate(moved, _square(7)).astype(bool) | (count > _MUCH * moved.size)
-            self.picture[around], self.times[around], self.last_change = small[around], now, now
+        return cv2.convertScaleAbs(small, alpha=gain) if 1 / _FLICKER < gain < _FLICKER else small
+
+    def _steadied(self, double: np.ndarray, shake: np.ndarray) -> np.ndarray:
+        """The small picture with the shake undone. That is done at double size, where it blurs less."""
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        size = double.shape[1], double.shape[0]
+        moved_back = cv2.warpAffine(double, shake * (1, 1, 2), size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+        rim = math.ceil(_MOST_SHAKE)  # which may have been out of view, so is taken to be as it was
+        steadied = self.picture.copy()
+        steadied[rim:-rim, rim:-rim] = self._lit_alike(_halved(moved_back))[rim:-rim, rim:-rim]
+        return steadied
+
+    def _take(self, small: np.ndarray, changed: np.ndarray, at: float) -> None:
+        if not changed.any():
+            return
+        # Where much has changed, the faint changes round it go too, or they would trickle in later.
+        around = cv2.dilate(changed.astype(np.uint8), _square(7)).astype(bool) | (changed.mean() > _MUCH)
+        self.picture[around] = small[around]
+        self.times[around] = np.maximum(self.times[around], at)
+        self._differing_since[around] = math.inf
+        self.last_change = max(self.last_change, at)
 
     def changed_at(self, area: Area) -> float:
         """When anything in the area last changed."""

@@ -77,6 +77,12 @@ def test_a_film_is_turned_as_its_tag_says(tmp_path, matrix, mark_at):
     assert picture[mark_at].min() > 200
 
 
+def test_a_mirrored_film_is_flipped_back(tmp_path):
+    film(path := tmp_path / "game.mp4", [np.hstack([tinted(0)[:, :80], tinted(2)[:, :80]])])
+    _, picture = next(Recording(path, mirrored=True).pictures())
+    assert picture[0, 0, 2] > 150 > picture[0, -1, 2]
+
+
 def test_a_film_goes_on_past_a_bad_frame(tmp_path):
     data = film(path := tmp_path / "game.mp4", [tinted(n % 3) for n in range(50)])
     frame = data.index(b"\0\0\1\xb6", len(data) // 3)
