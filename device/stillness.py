@@ -57,7 +57,7 @@ def _shake(before: np.ndarray, after: np.ndarray) -> np.ndarray | None:
 
 def _larger_than_specks(mask: np.ndarray) -> np.ndarray:
     _, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
-    return np.asarray(mask.astype(bool) & (stats[:, cv2.CC_STAT_AREA] > _SPECK_PIXELS)[labels])
+    return np.asarray(mask.astype(bool) & (stats[:, cv2.CC_STAT_AREA] > _SPECK_PIXELS)[labels.astype(int)])
 
 
 class Stillness:
@@ -69,11 +69,11 @@ class Stillness:
 
     def __init__(self) -> None:
         self.picture: np.ndarray = np.zeros((0, 0, 3), np.uint8)
-        self.times = np.zeros((1, 1))
+        self.times: np.ndarray = np.zeros((1, 1))
         self.last_change = -math.inf
         self.brightness = 0.0
         self._compared_at = -math.inf
-        self._differing_since = np.zeros((1, 1))  # infinite where the last frame was like `picture`
+        self._differing_since: np.ndarray = np.zeros((1, 1))  # infinite where the last frame was like `picture`
 
     def see(self, frame: np.ndarray, now: float) -> None:
         """Takes the next frame. `now` is in seconds."""

@@ -15,22 +15,42 @@ from device.camera import CameraError, NoCamera, stopped
 DEVICES = Path("/dev")
 _SIZE = (1920, 1080)
 # A webcam reports neither its exposure nor its focus while they are automatic, so the picture itself must settle.
-_LEAST_FRAMES, _STEADY_FRAMES, _MOST_FRAMES = 20, 8, 120
-_STEADY, _SAME = 0.04, 0.15  # shares by which a settled picture may wander, and a locked one may differ from it
+_LEAST_FRAMES = 20
+_STEADY_FRAMES = 8
+_MOST_FRAMES = 120
+_STEADY = 0.04  # the share by which a settled picture may wander
+_SAME = 0.15  # the share by which a locked picture may differ from the settled one
 
 # Each automatic control, with its values for on and off. V4L2 calls automatic exposure 3, and manual 1.
 _AUTOMATIC = {cv2.CAP_PROP_AUTO_EXPOSURE: (3, 1), cv2.CAP_PROP_AUTO_WB: (1, 0), cv2.CAP_PROP_AUTOFOCUS: (1, 0)}
-# OpenCV has no name for the mains frequency, so it is set as in linux/videodev2.h.
-_VIDIOC_S_CTRL, _POWER_LINE_FREQUENCY, _MAINS_MENU = 0xC008561C, 0x00980918, {50: 1, 60: 2}
+# The manual control that each of them takes over.
+_MANUAL = {
+    cv2.CAP_PROP_AUTO_EXPOSURE: cv2.CAP_PROP_EXPOSURE,
+    cv2.CAP_PROP_AUTO_WB: cv2.CAP_PROP_WB_TEMPERATURE,
+    cv2.CAP_PROP_AUTOFOCUS: cv2.CAP_PROP_FOCUS,
+}
+# OpenCV has no name for the mains frequency, so it is read and set as in linux/videodev2.h.
+_VIDIOC_G_CTRL = 0xC008561B
+_VIDIOC_S_CTRL = 0xC008561C
+_POWER_LINE_FREQUENCY = 0x00980918
+_MAINS_MENU = {50: 1, 60: 2}
 
 
-def _first_plugged_in() -> int:
-    """A Pi has many /dev/video nodes that are no cameras, so a webcam need not be number 0."""
+def _device_index(number: int) -> int:
+    """The N of a webcam's /dev/videoN. Each webcam has two such nodes, and a Pi has many that are no cameras."""
     if sys.platform != "linux":
-        return 0
-    for link in sorted(DEVICES.glob("v4l/by-id/usb-*-video-index0")):
-        return int(link.resolve().name.removeprefix("video"))
-    raise NoCamera("No USB camera is connected. Plug it in.")
+        return number
+    links = DEVICES.glob("v4l/by-*/*usb*-video-index0")  # by path too, since two of one model may share an id
+    indexes = sorted({int(link.resolve().name.removeprefix("video")) for link in links})
+    if not indexes:
+        raise NoCamera("No USB camera is connected. Plug it in.")
+    if number >= len(indexes):
+        raise NoCamera(
+            "There is no camera usb:{number}. They count from usb:0, and the last is usb:{last}.",
+            number=number,
+            last=len(indexes) - 1,
+        )
+    return indexes[number]
 
 
 def _look(picture: np.ndarray) -> np.ndarray:
@@ -40,23 +60,33 @@ def _look(picture: np.ndarray) -> np.ndarray:
 
 
 class Webcam:
-    """/dev/video`index`, or with no index, the first webcam that is plugged in."""
+    """One of the webcams that are plugged in, counting from 0. Closing it puts its controls back as they were."""
 
-    def __init__(self, index: int | None = None) -> None:
-        self._wanted, self._index, self._video = index, 0, cv2.VideoCapture()
+    def __init__(self, number: int = 0) -> None:
+        self._number = number
+        self._index = 0
+        self._video = cv2.VideoCapture()
         self._mains = flicker.MAINS_HERTZ[0]
+        self._controls_found: dict[int, float] = {}
+        self._mains_found: int | None = None
 
     def open(self) -> None:
-        self._index = _first_plugged_in() if self._wanted is None else self._wanted
+        self._index = _device_index(self._number)
         # Left to itself, Debian's OpenCV picks GStreamer, through which no control can be set.
         if not self._video.open(self._index, cv2.CAP_V4L2 if sys.platform == "linux" else cv2.CAP_ANY):
             raise CameraError(
-                "USB camera {index} is missing or busy. Plug it in, and close other camera programs.", index=self._index
+                "USB camera {index} is missing or busy. Plug it in, and close other camera programs.",
+                index=self._number,
             )
         self._video.set(cv2.CAP_PROP_FOURCC, int.from_bytes(b"MJPG", "little"))
         self._video.set(cv2.CAP_PROP_FRAME_WIDTH, _SIZE[0])
         self._video.set(cv2.CAP_PROP_FRAME_HEIGHT, _SIZE[1])
         self._video.set(cv2.CAP_PROP_BUFFERSIZE, 1)
+        for control, (_, off) in _AUTOMATIC.items():
+            self._controls_found[control] = self._video.get(control)
+            if self._controls_found[control] == off:
+                self._controls_found[_MANUAL[control]] = self._video.get(_MANUAL[control])
+        self._mains_found = self._mains_control(_VIDIOC_G_CTRL)
 
     def meter(self) -> None:
         """Some webcams jump to an old manual value when a control is locked. That control stays automatic."""
@@ -70,12 +100,18 @@ class Webcam:
                 self._settle()
 
     def _expose_for(self, mains: int) -> None:
+        self._mains_control(_VIDIOC_S_CTRL, _MAINS_MENU[mains])
+        self._settle()
+
+    def _mains_control(self, request: int, value: int = 0) -> int | None:
+        """Reads or sets the mains frequency's control. Returns its value, or None if there is no such control."""
         if sys.platform == "linux":
             import fcntl
 
             with contextlib.suppress(OSError), open(DEVICES / f"video{self._index}", "rb", buffering=0) as device:
-                fcntl.ioctl(device, _VIDIOC_S_CTRL, struct.pack("Ii", _POWER_LINE_FREQUENCY, _MAINS_MENU[mains]))
-        self._settle()
+                answer = fcntl.ioctl(device, request, struct.pack("Ii", _POWER_LINE_FREQUENCY, value))
+                return int(struct.unpack("Ii", answer)[1])
+        return None
 
     def _settle(self) -> np.ndarray:
         recent: deque[np.ndarray] = deque(maxlen=_STEADY_FRAMES)
@@ -96,4 +132,10 @@ class Webcam:
         return self._next_frame()
 
     def close(self) -> None:
+        for control, value in self._controls_found.items():  # they outlive the program that set them
+            self._video.set(control, value)
+        if self._mains_found is not None:
+            self._mains_control(_VIDIOC_S_CTRL, self._mains_found)
+        self._controls_found = {}
+        self._mains_found = None
         self._video.release()

@@ -10,7 +10,7 @@ from typing import IO
 
 import cv2
 import numpy as np
-from PIL import Image, ImageFile, UnidentifiedImageError
+from PIL import Image, ImageFile, TiffImagePlugin, UnidentifiedImageError
 
 from vision import heap, networks
 from vision.errors import BadPhoto
@@ -19,15 +19,17 @@ MOST_BYTES = 60_000_000
 MOST_JPEG_PIXELS = 210_000_000  # a plain JPEG is decoded at an eighth of its size
 MOST_OTHER_PIXELS = 52_000_000
 MOST_WEBP_PIXELS = 20_000_000
+MOST_AVIF_PIXELS = 16_000_000
 WORKING_SIDE = 3300  # larger photos shrink by a whole factor, so to no less than half of this, which cubes need
 SMALLEST_SIDE = 48
 _LONGEST_SHAPE = 20  # the longer side, in shorter sides
-_START_BYTES = 12  # enough to tell the format
+_START_BYTES = 32  # enough to tell the format
 _STRIP_ROWS = 32
 _DRAFT_SIDE = WORKING_SIDE // 2
 _FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF")
 _HEIC_BRANDS = (b"heic", b"heix", b"hevc", b"heim", b"heis", b"mif1", b"msf1")
 _ORIENTATION_TAG = 0x0112
+_BYTES_A_PIXEL = 4  # in Pillow
 _UPRIGHT = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -37,7 +39,7 @@ _UPRIGHT = {
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_90,
 }
-_DAMAGE = (OSError, SyntaxError, ValueError, EOFError, TypeError, struct.error)
+_DAMAGE = (OSError, SyntaxError, ValueError, EOFError, TypeError, RuntimeError, struct.error)
 
 
 def too_many_bytes() -> BadPhoto:
@@ -86,7 +88,7 @@ def _decoded(stream: IO[bytes]) -> tuple[Image.Image, Image.Transpose | None]:
     stream.seek(0)
     start = stream.read(_START_BYTES)
     stream.seek(0)
-    if start[4:8] == b"ftyp" and start[8:12] in _HEIC_BRANDS:
+    if start[4:8] == b"ftyp" and start[8:12] in _HEIC_BRANDS and not _is_avif(start):
         return _shrunk(_heic(stream)), None  # its decoder turns it
     image = _open(stream, start)
     _make_room_for(image.size, _most_pixels(image))
@@ -97,7 +99,11 @@ def _decoded(stream: IO[bytes]) -> tuple[Image.Image, Image.Transpose | None]:
     shrink = max(image.size) / _DRAFT_SIDE
     image.draft("RGB", (int(image.width / shrink), int(image.height / shrink)))
     image.load()
-    return _shrunk(image), _upright_turn(image)
+    return _shrunk(image), None if image.format == "TIFF" else _upright_turn(image)  # Pillow turns a TIFF itself
+
+
+def _is_avif(start: bytes) -> bool:
+    return start[4:8] == b"ftyp" and b"avif" in start
 
 
 def _open(stream: IO[bytes], start: bytes) -> ImageFile.ImageFile:
@@ -107,6 +113,10 @@ def _open(stream: IO[bytes], start: bytes) -> ImageFile.ImageFile:
 
         return JpegImageFile(stream)
     Image.init()
+    if _is_avif(start):
+        if "AVIF" not in Image.OPEN:
+            raise BadPhoto("AVIF photos cannot be read with this version of Pillow. Send a JPEG.")
+        return Image.OPEN["AVIF"][0](stream, "")  # directly, or `Image.open` would call a cut-off one no photo
     return Image.open(stream, formats=[name for name in _FORMATS if name in Image.OPEN])
 
 
@@ -116,7 +126,7 @@ def _heic(stream: IO[bytes]) -> Image.Image:
         from pillow_heif import open_heif
     except ImportError as error:
         raise BadPhoto(
-            'HEIC photos cannot be read without the "heic" extra. Send a JPEG, or set the camera to "Most Compatible".'
+            'HEIC photos cannot be read without the "heic" extra. Send a JPEG: in the camera settings, choose "Most Compatible" on an iPhone, or turn off "High efficiency pictures" (HEIF) on a Samsung or other Android phone.'
         ) from error
     heif = open_heif(stream)
     _make_room_for(heif.size, MOST_OTHER_PIXELS)
@@ -147,6 +157,10 @@ def _most_pixels(image: Image.Image) -> int:
     """Each limit keeps decoding to about 210 MB."""
     if image.format == "WEBP":
         return MOST_WEBP_PIXELS // 2 if _is_animated(image) else MOST_WEBP_PIXELS
+    if image.format == "AVIF":
+        return MOST_AVIF_PIXELS
+    if isinstance(image, TiffImagePlugin.TiffImageFile):
+        return MOST_OTHER_PIXELS * _BYTES_A_PIXEL // (_BYTES_A_PIXEL + _tiff_extra_bytes(image.tag_v2))
     if image.format != "JPEG":
         return MOST_OTHER_PIXELS
     if not image.info.get("progressive"):
@@ -155,6 +169,15 @@ def _most_pixels(image: Image.Image) -> int:
     samples = [across * down for _, across, down, _ in getattr(image, "layer", ())]
     samples_a_pixel = sum(samples) / max(1, *samples)
     return int(MOST_OTHER_PIXELS * 2 / max(2, samples_a_pixel))
+
+
+def _tiff_extra_bytes(tags: TiffImagePlugin.ImageFileDirectory_v2) -> int:
+    """For each pixel, what is held beside the picture: one whole strip or tile as it is decoded, then a turned copy."""
+    height = tags[TiffImagePlugin.IMAGELENGTH]
+    rows = tags.get(TiffImagePlugin.TILELENGTH) or tags.get(TiffImagePlugin.ROWSPERSTRIP) or height
+    sample_bytes = math.ceil(max(tags.get(TiffImagePlugin.BITSPERSAMPLE, (8,))) / 8)
+    strip = round(_BYTES_A_PIXEL * sample_bytes * min(rows / height, 1))
+    return max(strip, _BYTES_A_PIXEL if tags.get(_ORIENTATION_TAG, 1) != 1 else 0)
 
 
 def _make_room_for(size: tuple[int, int], most_pixels: int) -> None:

@@ -90,20 +90,33 @@ class FakeVideo:
     """A webcam at /dev/video8, under 60 Hz lamps. It brightens slowly, and its manual white balance is far too blue."""
 
     def __init__(self):
-        self.plugged, self.controls, self.backend, self.level, self.mains, self.frames = True, {}, None, 10.0, 0, 0
+        self.plugged = True
+        self.controls = {cv2.CAP_PROP_AUTO_EXPOSURE: 3, cv2.CAP_PROP_AUTO_WB: 1}
+        self.controls |= {cv2.CAP_PROP_AUTOFOCUS: 0, cv2.CAP_PROP_FOCUS: 40}
+        self.backend = None
+        self.level = 10.0
+        self.mains = 0
+        self.frames = 0
 
     def open(self, index, backend=cv2.CAP_GSTREAMER):
         self.backend = backend
         return self.plugged and index == 8
 
+    def get(self, name):
+        return self.controls[name]
+
     def set(self, name, value):
+        if (name, value) == (cv2.CAP_PROP_AUTOFOCUS, 1):
+            self.controls[cv2.CAP_PROP_FOCUS] = 90
         if self.backend == cv2.CAP_V4L2:
             self.controls[name] = value
         return self.backend == cv2.CAP_V4L2
 
     def ioctl(self, device, request, control):
-        assert (request, struct.unpack("Ii", control)[0]) == (0xC008561C, 0x00980918)
-        self.mains = struct.unpack("Ii", control)[1]
+        name, value = struct.unpack("Ii", control)
+        assert name == 0x00980918
+        self.mains = {0xC008561B: self.mains, 0xC008561C: value}[request]
+        return struct.pack("Ii", name, self.mains)
 
     def grab(self):
         return self.plugged
@@ -143,13 +156,33 @@ def test_a_webcam_on_a_pi_works_with_the_default_option(video, room, monkeypatch
     assert [video.controls[name] for name in locks] == [1, 0, 1]
 
 
+def test_a_webcam_is_left_as_it_was_found(video):
+    found = dict(video.controls)
+    camera = Webcam()
+    camera.open()
+    camera.meter()
+    assert video.mains == 2 and not found.items() <= video.controls.items()
+    camera.close()
+    assert video.mains == 0 and found.items() <= video.controls.items()
+
+
+def test_webcams_are_counted_and_not_their_device_nodes(video, tmp_path):
+    (tmp_path / "v4l/by-path").mkdir()
+    for name, node in (("1-video-index0", 0), ("1-video-index1", 1), ("2-video-index0", 8)):
+        (tmp_path / f"v4l/by-path/platform-xhci-usb-0:{name}").symlink_to(f"../../video{node}")
+    cameras.choose("usb:1").open()
+    assert video.backend == cv2.CAP_V4L2
+    with pytest.raises(CameraError, match="the last is usb:1"):
+        cameras.choose("usb:2").open()
+
+
 def test_a_webcam_says_when_it_is_unplugged(video):
-    camera = Webcam(8)
+    camera = Webcam()
     camera.open()
     video.plugged = False
     with pytest.raises(CameraError, match="stopped sending"):
         camera.capture()
-    with pytest.raises(CameraError, match="USB camera 8 is missing"):
+    with pytest.raises(CameraError, match="USB camera 0 is missing"):
         camera.open()
 
 

@@ -63,6 +63,13 @@ def progressive_claiming(width, height, subsampling):
     return data[:size_at] + struct.pack(">HH", height, width) + data[size_at + 4 :]
 
 
+def tiff_claiming(width, height, rows_per_strip):
+    data = saved(scene(), "TIFF")
+    for tag, was, value in ((256, 480, width), (257, 400, height), (278, 400, rows_per_strip)):
+        data = data.replace(struct.pack("<HHII", tag, 4, 1, was), struct.pack("<HHII", tag, 4, 1, value), 1)
+    return data
+
+
 def heic():
     pillow_heif = pytest.importorskip("pillow_heif")
     pillow_heif.from_pillow(scene()).save(stream := io.BytesIO(), quality=90)
@@ -85,6 +92,14 @@ def read(request, run, home, tmp_path):
 @pytest.mark.parametrize("orientation", range(1, 9))
 def test_every_orientation_with_a_broken_gps_field(orientation):
     assert cv2.absdiff(photo.decode(turned(orientation)), photo.decode(turned(1))).mean() < 4
+
+
+@pytest.mark.parametrize("compression", ["raw", "tiff_lzw"])
+@pytest.mark.parametrize("orientation", range(2, 9))
+def test_a_tiff_is_turned_once(orientation, compression):
+    stored = scene().transpose(Image.Transpose[_STORED_AS[orientation]])
+    data = saved(stored, "TIFF", tiffinfo={0x0112: orientation}, compression=compression)
+    assert np.array_equal(photo.decode(data), np.array(scene())[..., ::-1])
 
 
 def test_a_turned_photo_with_the_wrong_suffix(read):
@@ -119,7 +134,22 @@ def test_heic_with_the_extra(read):
 
 def test_heic_without_the_extra_names_it(read, monkeypatch):
     monkeypatch.setitem(sys.modules, "pillow_heif", None)
-    assert '"heic" extra' in read(b"\0\0\0\x18ftypheic" + bytes(99))["error"]
+    error = read(b"\0\0\0\x18ftypheic" + bytes(99))["error"]
+    assert '"heic" extra' in error and "iPhone" in error and "Samsung" in error
+
+
+@pytest.mark.heic  # which also brings a recent Pillow
+def test_avif_with_a_recent_pillow(read):
+    data = saved(scene().transpose(Image.Transpose.ROTATE_90), "AVIF", exif=orientation_tag(6), speed=10)
+    assert read(data)["rows"] == DROP
+    assert "cut off or damaged" in read(data[: len(data) // 2])["error"]
+
+
+@pytest.mark.parametrize("brands", [b"avif\0\0\0\0avifmif1", b"mif1\0\0\0\0mif1avif"])
+def test_avif_with_an_older_pillow_is_refused_by_name(read, monkeypatch, brands):
+    Image.init()
+    monkeypatch.delitem(Image.OPEN, "AVIF", raising=False)
+    assert "AVIF photos cannot be read" in read(b"\0\0\0\x18ftyp" + brands + bytes(99))["error"]
 
 
 STRIPES = np.tile(np.repeat([[200, 40, 40], [40, 60, 200]], 20, axis=0), (400, 12, 1)).astype(np.uint8)
@@ -136,6 +166,8 @@ REFUSED = {
     "far too many pixels": (lambda: png_claiming(90_000, 90_000), "limit of 52 megapixels"),
     "progressive": (lambda: progressive_claiming(9000, 9000, "4:2:0"), "limit of 52 megapixels"),
     "progressive in full colour": (lambda: progressive_claiming(8000, 6000, "4:4:4"), "limit of 34 megapixels"),
+    "tiff in one strip": (lambda: tiff_claiming(8000, 6250, 6250), "limit of 26 megapixels"),
+    "tiff in many strips": (lambda: tiff_claiming(9000, 9000, 400), "limit of 52 megapixels"),
     "cut-off webp": (lambda: saved(scene(), "WEBP")[:900], "cut off or damaged"),
     "too many bytes": (lambda: bytes(photo.MOST_BYTES + 200_000), "limit of 60 MB"),
 }
