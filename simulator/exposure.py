@@ -9,6 +9,7 @@ import numpy as np
 from simulator import paint
 from simulator.scene import Lamp
 
+FLASH = Lamp(cast=(0.03, 0.03), shadow=0.1, softness=0.02, crevices=0.03)  # beside the lens, so no shadow shows
 _COARSE = 48
 
 

@@ -22,6 +22,20 @@ def textured(rng: Random, width: int, height: int, colour: Colour, strength: flo
     return paint.shaded(paint.sheet(width, height, colour), 1 + strength * (0.7 * washes + 0.6 * grain))
 
 
+def landscape(rng: Random, width: int, height: int) -> np.ndarray:
+    """A painted view that fills a card: a sky, and ranges of hills or waves before it."""
+    picture = textured(rng, width, height, paint.pick(rng, rng.choice(["sky", "sky", "cream", "any"])), 0.08)
+    ground = paint.pick(rng, rng.choice(["lawn", "sand", "brown", "teal", "grey", "any"]))
+    rows = np.linspace(0, 1, height, dtype=np.float32)[:, None]
+    for level in sorted(rng.uniform(0, 0.9) for _ in range(rng.randint(2, 5))):
+        ridge = level + sum(paint.noise(rng, width, 1, n, 2) * rng.uniform(0, 0.3) / n for n in (3, 9, 27))
+        colour = paint.mix(ground, paint.pick(rng, rng.choice(["black", "white", "any"])), rng.uniform(0, 0.6))
+        land = textured(rng, width, height, colour, rng.uniform(0.04, 0.2))
+        paint.blend(picture, land, np.clip((rows - ridge) * rng.uniform(2000, 20000), 0, 255))
+    strokes = paint.noise(rng, width, height, rng.randint(10, 50), rng.randint(30, 90))
+    return paint.shaded(picture, 1 + rng.uniform(0.02, 0.14) * strokes * rows)
+
+
 def tinted(picture: np.ndarray, colour: Colour, contrast: float = 1, share: float = 1) -> np.ndarray:
     """A picture or sprite redrawn in shades of one colour. `share` is how much of its own colour it loses."""
     colours = np.ascontiguousarray(picture[..., :3])

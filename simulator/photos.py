@@ -7,7 +7,7 @@ from random import Random
 
 import numpy as np
 
-from simulator import exposure, props
+from simulator import exposure, nuisances, props, surfaces
 from simulator.art import Art
 from simulator.layout import Layout
 from simulator.scene import Renderer, Solid, Viewpoint, project
@@ -20,8 +20,10 @@ class Conditions:
     tilt: float
     roll: float
     harsh: float
+    nuisance: str | None = None  # one of NUISANCES
 
 
+NUISANCES = (*nuisances.ALL, "cloth", "flash")
 PLAIN = Conditions(12, 7, 0.1)
 ROUGH = Conditions(35, 22, 1)
 
@@ -79,12 +81,17 @@ def photograph(
     rng: Random, solids: Sequence[Solid], view: Viewpoint, conditions: Conditions, blur: float, art: Art
 ) -> Photo:
     """`blur` is the widest blur, in pixels."""
-    harsh, renderer = conditions.harsh, Renderer(view, exposure.random_lamp(rng))
+    harsh = conditions.harsh
+    renderer = Renderer(view, exposure.FLASH if conditions.nuisance == "flash" else exposure.random_lamp(rng))
     span = max(view.size) / view.scale * rng.uniform(0.8, 1.8)
-    table = renderer.table(art.table(rng, busy=harsh > 0.5), span, rng.uniform(0, math.tau), view.target)
+    surface = surfaces.bold_cloth(rng) if conditions.nuisance == "cloth" else art.table(rng, busy=harsh > 0.5)
+    table = renderer.table(surface, span, rng.uniform(0, math.tau), view.target)
     picture = renderer.draw(table, solids)
     bulge = rng.uniform(-0.03, 0.06) if rng.random() < 0.3 * harsh else 0
     if bulge:
         picture = exposure.distort(picture, bulge)
-    picture = exposure.sensor(rng, exposure.light(rng, picture, harsh), harsh, blur)
+    picture = exposure.light(rng, picture, harsh)
+    if conditions.nuisance in nuisances.ALL:
+        picture = nuisances.ALL[conditions.nuisance](rng, picture)
+    picture = exposure.sensor(rng, picture, harsh, blur)
     return Photo(picture, view, bulge, renderer.hidden(solids))

@@ -1,14 +1,13 @@
-"""Things on a table that are not the game: hands, pens, boxes, newspapers, other games."""
+"""Things on a table that are not the game: hands, pens and boxes; and the shapes of pawns."""
 
 import math
 from random import Random
 
-import cv2
 import numpy as np
 
 from simulator import paint
-from simulator.art import Art
-from simulator.scene import SQUARE, Point, Solid, placed, rounded, slab
+from simulator.paint import Colour
+from simulator.scene import SQUARE, Point, Solid, placed, rounded
 
 _HALF_MEEPLE = [(0.1, -0.5), (0.18, -0.38), (0.14, -0.2), (0.5, -0.08), (0.46, 0.08), (0.22, 0.06),
                 (0.4, 0.5), (0.1, 0.5), (0.01, 0.28)]  # fmt: skip
@@ -36,6 +35,25 @@ def plump_figure(rng: Random) -> np.ndarray:
         away = (angles - limb + math.pi) % math.tau - math.pi
         radii = np.maximum(radii, rng.uniform(0.46, 0.55) * np.exp(-((away / width) ** 4) / 2))
     return np.column_stack([np.cos(angles), np.sin(angles)]) * radii[:, None]
+
+
+def standing(shape: np.ndarray, thickness: float, centre: Point | np.ndarray, turn: float, colour: Colour) -> Solid:
+    """A flat figure, stood on its feet. `shape` is its outline as it would lie with its head to the north."""
+    width, height = np.ptp(shape, axis=0)
+    profile = np.abs(shape - (shape[:, 0].min(), shape[:, 1].max())) / (width, height)
+    return Solid(placed(SQUARE * (width, thickness), centre, turn), height, colour, layer=2, profile=profile)
+
+
+def meeple(rng: Random) -> np.ndarray:
+    """The outline, about one unit wide, of a figure with a head, arms and legs; its head is to the north."""
+    if rng.random() < 0.4:
+        return placed(plump_figure(rng), (0, 0), -math.pi / 2)
+    half = np.array([(x + rng.gauss(0, 0.025), y + rng.gauss(0, 0.025)) for x, y in _HALF_MEEPLE])
+    outline = np.vstack([half, half[::-1] * (-1, 1)]) * (1, rng.uniform(0.9, 1.35))
+    if rng.random() < 0.5:  # each corner is cut off, which rounds it
+        onward = np.roll(outline, -1, axis=0) - outline
+        outline = np.stack([outline + onward / 4, outline + onward * 3 / 4], axis=1).reshape(-1, 2)
+    return outline
 
 
 def hand(rng: Random, tip: Point | np.ndarray, turn: float, size: float = 1) -> list[Solid]:
@@ -68,37 +86,3 @@ def clutter(rng: Random, centre: np.ndarray, size: float) -> Solid:
     return Solid(placed(shape, centre, rng.uniform(0, 2)), size * rng.uniform(0.1, 0.8), colour, layer=2)
 
 
-def puzzle_page(rng: Random, art: Art) -> list[Solid]:
-    """A printed grid with numbers in some of its squares."""
-    cells, px = rng.choice([6, 8, 9, 9, 9, 12]), 44
-    paper = paint.mix(paint.pick(rng, "cream"), paint.pick(rng, "any"), rng.uniform(0, 0.35))
-    ink = paint.pick(rng, rng.choice(["black", "black", "red", "blue"]))
-    page, typeface = paint.sheet((cells + 2) * px, (cells + 2) * px, paper), rng.randrange(10**6)
-    numerals = [paint.inked(art.text(str(n), typeface), ink) for n in range(1, 10)]
-    filled, tinted = rng.uniform(0.1, 0.7), rng.choice([0, 0, 0.15, 0.4])
-    tint = paint.mix(paper, paint.pick(rng, "any"), 0.4)
-    for row, column in np.ndindex(cells, cells):
-        cell = page[(row + 1) * px :, (column + 1) * px :][:px, :px]
-        if rng.random() < tinted:
-            cell[:] = tint
-        if rng.random() < filled:
-            paint.stamp(cell, rng.choice(numerals), 0.5, 0.5, 0.55)
-    for n in range(cells + 1):
-        at, end, weight = (n + 1) * px, (cells + 1) * px, 3 if n % 3 == 0 else 1
-        cv2.line(page, (px, at), (end, at), ink, weight)
-        cv2.line(page, (at, px), (at, end), ink, weight)
-    return [slab(page, (0, 0), (200, 200), 0.2, layer=0)]
-
-
-def number_tiles(rng: Random, art: Art) -> list[Solid]:
-    """Ivory tiles of some other game, scattered or in rows."""
-    ivory, typeface, tidy = paint.pick(rng, "cream"), rng.randrange(10**6), rng.random() < 0.3
-    size, solids = rng.uniform(12, 30), []
-    for n in range(rng.randint(3, 40)):
-        face = paint.sheet(40, 56, ivory)
-        ink = paint.pick(rng, rng.choice(["red", "blue", "black", "orange"]))
-        paint.stamp(face, paint.inked(art.text(str(rng.randint(1, 13)), typeface), ink), 0.5, 0.35, 0.5)
-        spot = rng.uniform(-90, 90), rng.uniform(-90, 90)
-        centre = ((n % 7 - 3) * size * 1.03, (n // 7 - 1) * size * 2.2) if tidy else spot
-        solids.append(slab(face, centre, (size, size * 1.4), 3, 0 if tidy else rng.uniform(0, 7), 2))
-    return solids

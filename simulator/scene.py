@@ -41,6 +41,9 @@ class Solid:
     bottom: float = 0
     layer: int = 1  # a higher layer lies on a lower one, and shades it
     hides: bool = False  # whatever is under it counts as hidden
+    # For a figure that stands upright on a rectangular `outline`: its shape from the front, as shares of the
+    # outline's first side and of `top`.
+    profile: np.ndarray | None = None
 
 
 def slab(
@@ -141,8 +144,11 @@ class Renderer:
             picture = self._shade(picture, level)
             level.sort(key=lambda s: -float(np.hypot(*(s.outline.mean(axis=0) - self._foot))))
             for solid in level:
-                self._sides(picture, solid)
-                self._top(picture, solid)
+                if solid.profile is None:
+                    self._sides(picture, solid)
+                    self._top(picture, solid)
+                else:
+                    self._figure(picture, solid, solid.profile)
         return picture
 
     def hidden(self, solids: Sequence[Solid]) -> np.ndarray:
@@ -181,6 +187,27 @@ class Renderer:
             j = (i + 1) % len(low)
             wall = np.array([low[i], low[j], high[j], high[i]])
             _fill(picture, wall, [c * lit[i] for c in solid.colour])
+
+    def _figure(self, picture: np.ndarray, solid: Solid, profile: np.ndarray) -> None:
+        """Draws each face of an upright figure that the camera sees, the farthest first."""
+        left, right, _, behind = solid.outline
+        front = np.column_stack([left + profile[:, :1] * (right - left), profile[:, 1] * solid.top])
+        back = front + np.append(behind - left, 0)
+        depth = (back[0] - front[0]) / np.linalg.norm(back[0] - front[0])
+        eye = np.append(self._foot, self.view.distance * self.view.rotation[2, 2])
+        walls = np.stack([front, np.roll(front, -1, axis=0), np.roll(back, -1, axis=0), back], axis=1)
+        outward = np.cross(walls[:, 1] - walls[:, 0], depth)
+        outward /= np.linalg.norm(outward, axis=1, keepdims=True) + 1e-9
+        outward *= np.sign((outward * (walls[:, 0] - front.mean(axis=0))).sum())
+        farthest_first = np.argsort(-np.linalg.norm(walls.mean(axis=1) - eye, axis=1))
+        faces = [(walls[n], outward[n]) for n in farthest_first] + [(front, -depth), (back, depth)]
+        to_lamp = np.array([-self.lamp.cast[0], -self.lamp.cast[1], 1]) / math.hypot(*self.lamp.cast, 1)
+        for corners, normal in faces:
+            if normal @ (eye - corners[0]) > 0:
+                lit = 0.75 - 0.5 * self.lamp.shadow + (0.3 + 0.5 * self.lamp.shadow) * max(0, normal @ to_lamp)
+                seen = np.column_stack([corners[:, :2], np.ones(len(corners))]) @ self._ground.T
+                seen += corners[:, 2:] * self._rise[:, 2]
+                _fill(picture, seen[:, :2] / seen[:, 2:], [channel * lit for channel in solid.colour])
 
     def _top(self, picture: np.ndarray, solid: Solid) -> None:
         outline = self._at(solid.top, solid.outline)

@@ -41,6 +41,18 @@ def _checked(rng: Random) -> np.ndarray:
     return paint.mottled(rng, shades[pattern], rng.uniform(0, 0.06), 300)
 
 
+def bold_cloth(rng: Random) -> np.ndarray:
+    """Checks in a strong dye, up to a card wide and more."""
+    bands = np.arange(SIZE) // (SIZE // (2 * rng.choice([2, 3, 4, 4, 5, 5, 6, 8, 10, 16, 20]))) % 2
+    across = bands[None, :]
+    down = bands[:, None]
+    pattern = across + down if rng.random() < 0.75 else 2 * (across ^ down)
+    pale = paint.mix(paint.pick(rng, rng.choice(["white", "cream"])), paint.BLACK, rng.uniform(0, 0.2))
+    dye = paint.pick(rng, rng.choice(["red", "red", "red", "blue", "blue", "green", "any"]))
+    shades = np.array([pale, paint.mix(pale, dye, rng.uniform(0.4, 0.65)), dye], np.uint8)
+    return paint.mottled(rng, shades[pattern], rng.uniform(0, 0.05), 300)
+
+
 def _tiled(rng: Random) -> np.ndarray:
     picture, pitch, joint = _plain(rng), rng.randint(18, 110), rng.randint(1, 5)
     lines = np.arange(SIZE) % pitch < joint

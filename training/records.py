@@ -6,10 +6,8 @@ from typing import Any
 import cv2
 import numpy as np
 
-from simulator import exposure, samples
-from simulator.layout import Layout
-from simulator.photos import Conditions
-from simulator.samples import Edition, Sample
+from simulator import exposure
+from simulator.samples import Sample
 from simulator.scene import project
 from vision.lattice import Lattice, Place
 
@@ -19,18 +17,6 @@ Record = dict[str, Any]
 FINDER_FRAME = 384
 DETAILED_SHARE = 0.68  # of editions; the rest have small pictures on flat colours
 _PROBES = np.array([(x, y) for x in (-0.3, 0, 0.3) for y in (-0.3, 0, 0.3)])
-_COVERED_SHARE = 0.13  # of photos, with a hand over them
-
-
-def conditions(rng: Random) -> Conditions:
-    return rng.choice([Conditions(15, 10, 0.15), Conditions(38, 25, 0.7), Conditions(40, 40, 1.05)])
-
-
-def shoot(rng: Random, layout: Layout, edition: Edition, side: int, fill: float) -> tuple[Sample, np.ndarray]:
-    """A square photo, and its picture as a JPEG would leave it."""
-    sample = samples.shoot(rng, layout, edition, conditions(rng), (side, side), fill, rng.random() < _COVERED_SHARE)
-    packed = np.frombuffer(exposure.jpeg(sample.photo.picture, rng.randint(65, 96)), np.uint8)
-    return sample, np.asarray(cv2.imdecode(packed, cv2.IMREAD_COLOR))
 
 
 def unseen(sample: Sample, place: Place) -> tuple[float, float]:

@@ -12,15 +12,18 @@ from simulator.scene import Point
 
 # What shows a card's colour. A "tint" is the whole picture; "ink" is only the number and a pair of suit marks.
 _COLOUR_SHOWN_BY = ["awning"] * 4 + ["frame"] * 3 + ["tint", "tint", "ground", "ground", "band", "badge", "oval", "ink"]
-_SYMBOLS = ["S", "?", "!", "$", "&", "%", "X", "~", "-", "/", "@", "+", "<>", "=", "N", "W"]  # printed on empty stalls
+_SYMBOLS = [*"SS??!$$&&&%X~-/@+=NW§Ø×*#£€¢ZGE", "<>"]  # printed on empty stalls
 _WORDS = ["FISH", "Tea", "market", "Crab", "PIER", "fresh", "Noodle", "stall", "SOLD OUT", "Bob's"]
 _PURPLE = (90, 45, 80)
 
 
 class DetailedCards:
-    """`pixels` is a face's width and height. Each of `numbers` is an x, a y and a height, as shares of the face."""
+    """`pixels` is a face's width and height. Each of `numbers` is an x, a y and a height, as shares of the face.
 
-    def __init__(self, rng: Random, seed: int, art: Art, size: Point, pixels: tuple[int, int]) -> None:
+    `printed` cards are filled by a painting, often the same one on every card.
+    """
+
+    def __init__(self, rng: Random, seed: int, art: Art, size: Point, pixels: tuple[int, int], printed: bool) -> None:
         self._seed, self._art, self._pixels = seed, art, pixels
         pastel = rng.choice([0, 0, 0, 0.12, 0.25])
         self._colours = {
@@ -33,8 +36,13 @@ class DetailedCards:
         self._texture = rng.uniform(0.01, 0.08)
         # Each number has its own vendor, or each card has, or a few vendors take turns.
         self._cast = rng.choice(["number", "number", "number", "card", "card", "few"])
+        self._is_painting = printed
+        self._sign_share = 0.8 if printed else 0.3
+        if printed:
+            self._cast = rng.choice(["one", "one", "one", self._cast])
+            self._shown_by = rng.choice(["tint", "tint", "tint", "frame", "band", "badge", "awning"])
         self.numbers = self._number_spots(rng, size)
-        self.has_a_picture_for_each_number = self._cast != "few" and self._shown_by not in ("oval", "ink")
+        self.has_a_picture_for_each_number = self._cast in ("number", "card") and self._shown_by not in ("oval", "ink")
         self._upside_down = rng.random() < 0.75  # a second number, so that it reads from across the table
         self._goods = [art.picture(rng, "thing") for _ in range(6)]
         self._vendors: dict[str, np.ndarray] = {}
@@ -55,7 +63,8 @@ class DetailedCards:
 
     def _identity(self, token: str) -> str:
         """Cards with the same identity have the same pictures."""
-        return {"number": token[1], "card": token[:2], "few": str(self._rng(token[:2]).randrange(3))}[self._cast]
+        few = str(self._rng(token[:2]).randrange(3))
+        return {"number": token[1], "card": token[:2], "few": few, "one": ""}[self._cast]
 
     def vendor(self, token: str) -> np.ndarray:
         identity = self._identity(token)
@@ -65,6 +74,8 @@ class DetailedCards:
 
     def _backdrop(self, colour: Colour, own: Random) -> np.ndarray:
         style = self._rng("backdrop")
+        if self._is_painting:
+            return illustration.landscape(style.choice([style, own]), *self._pixels)
         scenery = style.choice(["paper", "paper", "paper", "seaside", "busy", "any"])
         ground = colour if self._shown_by in ("ground", "oval") else self.paper
         if ground != colour and scenery in ("any", "busy") and self._shown_by != "ink":
@@ -87,6 +98,9 @@ class DetailedCards:
         wood, top = paint.pick(style, "brown"), style.uniform(0.66, 0.8)
         furnished, crates, size = style.random() < 0.65, style.choice([0, 2, 3, 3, 4]), style.uniform(0.45, 0.95)
         tray, post, captioned = style.choice([paint.WHITE, self.paper, wood]), style.uniform(0.03, 0.1), style.random()
+        if self._is_painting:
+            furnished = style.random() < 0.15
+            stocked = stocked or style.random() < 0.7
         if furnished:
             for left in (post, 0.96 - post):
                 paint.box(face, (left, 0, left + 0.04, 1), wood)
@@ -111,13 +125,19 @@ class DetailedCards:
         if shown_by not in ("oval", "ink"):
             self._stall(face, token, own)
         stripe = paint.mix(colour, paint.WHITE, style.choice([0, 0.6, 1, 1, 1]))
-        if shown_by == "awning" or (shown_by in ("tint", "frame") and style.random() < 0.55):
+        awning_share = 0.1 if self._is_painting else 0.55
+        if shown_by == "awning" or (shown_by in ("tint", "frame") and style.random() < awning_share):
             depth, stripes = style.uniform(0.1, 0.26), style.randint(5, 12)
             illustration.awning(face, (colour, stripe), depth, stripes, scalloped=style.random() < 0.7)
         if shown_by == "tint":
             face = illustration.tinted(
                 face, paint.mix(colour, paint.WHITE, style.uniform(0.1, 0.5)), share=style.uniform(0.55, 1)
             )
+            if self._is_painting and style.random() < 0.6:  # the vendor keeps its own colours
+                self._stall(face, token, own)
+            if self._is_painting and style.random() < 0.5:
+                paint.box(face, (0, 0, 1, style.uniform(0.04, 0.2)), colour)
+                paint.box(face, (0, style.uniform(0.88, 1), 1, 1), colour)
         elif shown_by == "frame":
             illustration.frame(face, colour, style.uniform(0.03, 0.11), style.choice([0, 0, 0.03]))
         elif shown_by == "band":
@@ -150,6 +170,11 @@ class DetailedCards:
         shape = style.choice([None] * 6 + ["disc", "square", *illustration.BADGES])
         plate = style.choice([paint.WHITE, self.paper, self.paper, colour, paint.pick(style, "any")])
         rim, in_colour = style.choice([paint.BLACK, colour, plate]), style.random() < 0.4 or self._shown_by == "ink"
+        if self._is_painting and style.random() < 0.6:
+            shape = style.choice(["disc", "disc", *illustration.BADGES])
+            plate = style.choice([plate, paint.mix(colour, paint.BLACK, style.uniform(0, 0.5))])
+            rim = style.choice([rim, paint.WHITE, paint.pick(style, "yellow")])
+        room = style.uniform(1, 1.3) if self._is_painting else 1  # round the number, on its plate
         finish, line = style.choice(["plain", "plain", "outline", "outline", "shadow"]), style.randint(3, 7)
         light = style.choice([paint.WHITE] * 4 + [self.paper, paint.pick(style, "yellow")])
         dark = style.choice([paint.BLACK] * 3 + [paint.mix(paint.pick(style, "any"), paint.BLACK, 0.5)])
@@ -159,8 +184,8 @@ class DetailedCards:
         underlined = style.random() < 0.3 and sign == "6"
         for n, (x, y, height) in enumerate(self.numbers):
             if shape and self._shown_by not in ("badge", "oval", "ink"):
-                illustration.badge(face, shape, x, y, height * 0.8, rim)
-                illustration.badge(face, shape, x, y, height * 0.73, plate)
+                illustration.badge(face, shape, x, y, height * 0.8 * room, rim)
+                illustration.badge(face, shape, x, y, height * 0.73 * room, plate)
             row, column, reach = int(y * len(face)), int(x * face.shape[1]), round(height * min(self._pixels) * 0.4)
             under = face[max(0, row - reach) : row + reach, max(0, column - reach) : column + reach]
             behind = paint.lightness(cv2.mean(under))
@@ -187,7 +212,9 @@ class DetailedCards:
         rng = self._rng("momo")
         colour = paint.pick(rng, rng.choice(["yellow", "cream", "sand", "sand", "grey", "lawn", "purple", "brown"]))
         colour = self._colours.get(token[1:], paint.mix(colour, paint.WHITE, rng.uniform(0, 0.4)))
-        if rng.random() < 0.3:
+        if self._is_painting and rng.random() < 0.75:
+            face = illustration.tinted(illustration.landscape(rng, *self._pixels), colour, share=rng.random())
+        elif rng.random() < 0.3:
             face = self._coloured("M-", colour)
         else:
             face = illustration.textured(rng, *self._pixels, colour, self._texture)
@@ -199,9 +226,8 @@ class DetailedCards:
         illustration.place(face, rng.choice([mouse, fur]), 0.5, 0.5, rng.uniform(0.5, 0.85))
         if rng.random() < 0.35:
             word = self._art.text(rng.choice(["MOMO", "Momo"]), self._typeface)
-            paint.stamp(
-                face, paint.inked(word, paint.mix(colour, paint.BLACK, 0.75)), 0.5, rng.choice([0.86, 0.12]), 0.11, 0.7
-            )
+            ink = paint.WHITE if self._is_painting and rng.random() < 0.6 else paint.mix(colour, paint.BLACK, 0.75)
+            paint.stamp(face, paint.inked(word, ink), 0.5, rng.choice([0.86, 0.12]), 0.11, 0.7)
         return face
 
     def front(self, token: str) -> np.ndarray:
@@ -212,6 +238,6 @@ class DetailedCards:
         face = self._coloured(token, colour) if colour else self._two_coloured(token)
         if token[1] != "-":
             self._print_numbers(face, token[1], colour or _PURPLE)
-        elif style.random() < 0.3 or self._shown_by in ("oval", "ink"):
+        elif style.random() < self._sign_share or self._shown_by in ("oval", "ink"):
             self._print_numbers(face, style.choice(_SYMBOLS), colour or _PURPLE)
         return face

@@ -18,30 +18,40 @@ from simulator.scene import SQUARE, Point, Solid, placed, slab
 CARD = 60.0
 _CARD_PX = 128
 _FRAMING = Framing(fill=(0.65, 0.96), blur=0.012)
-_PAWN_COLOURS = ["any", "any", "yellow", "green", "white", "black", "red", "blue", "purple", "brown"]
+PAWN_COLOURS = ["any", "any", "yellow", "green", "white", "black", "red", "blue", "purple", "brown"]
 _CARELESS = 0.25  # the share of a detailed edition's inspectors that stand anywhere, on the number too
 
 
 class PierEdition:
-    """Every choice of print follows from `seed`. A `detailed` edition is covered in pictures, as published games are."""
+    """Every choice of print follows from `seed`. A `detailed` edition is covered in pictures, as published games are.
 
-    def __init__(self, seed: int, art: Art | None = None, detailed: bool = False) -> None:
+    A `printed` one is detailed too. Its cards are paintings, mostly laid edge to edge, and its inspectors mostly stand upright.
+    """
+
+    def __init__(self, seed: int, art: Art | None = None, detailed: bool = False, printed: bool = False) -> None:
+        detailed = detailed or printed
+        self._printed = printed
         rng = Random(f"pier {seed}")
         self._seed, self.art, self._detailed = seed, art or Art(), detailed
         stretch = math.sqrt(rng.choice([1, 1, 1, rng.uniform(1, 1.55), rng.uniform(0.68, 1.45)]))
         self.size = CARD / stretch, CARD * stretch
         self._pixels = round(_CARD_PX / stretch), round(_CARD_PX * stretch)
-        self._print = (DetailedCards if detailed else SimpleCards)(rng, seed, self.art, self.size, self._pixels)
+        sheet = rng, seed, self.art, self.size, self._pixels
+        self._print = DetailedCards(*sheet, printed) if detailed else SimpleCards(*sheet)
         self.has_a_picture_for_each_number = self._print.has_a_picture_for_each_number
         self._pawn = props.pawn_shape(rng) * CARD * rng.uniform(0.22, 0.42)
         self._pawn_height = rng.uniform(5, 13)
-        self._pawn_colours = [paint.pick(rng, rng.choice(_PAWN_COLOURS)) for _ in range(rng.choice([1] * 5 + [3]))]
+        self._pawn_colours = [paint.pick(rng, rng.choice(PAWN_COLOURS)) for _ in range(rng.choice([1] * 5 + [3]))]
         if rng.random() < 0.25:  # the hardest inspector to see has the colour of the drawing that it stands on
             sprite = self._print.vendor("R1")
             blue, green, red = np.median(sprite[sprite[..., 3] >= sprite[..., 3].max() / 2][:, :3], axis=0).tolist()
             self._pawn_colours = [paint.mix((blue, green, red), self._pawn_colours[0], rng.uniform(0, 0.15))]
         if detailed and rng.random() < 0.4:
             self._pawn = props.plump_figure(rng) * CARD * rng.uniform(0.24, 0.42)
+        self._upright_share = rng.choice([1, 1, 0.6]) if printed else 0
+        if printed:
+            self._pawn = props.meeple(rng) * CARD * rng.uniform(0.22, 0.38)
+            self._pawn_colours = rng.choice([self._pawn_colours] * 3 + [[paint.pick(rng, "red")]])
         self._faces: dict[str, np.ndarray] = {}
 
     def _rng(self, part: str) -> Random:
@@ -87,6 +97,8 @@ class PierEdition:
 
     def inspector(self, rng: Random, centre: Point | np.ndarray) -> Solid:
         turn = rng.uniform(0, math.tau)
+        if self._upright_share and rng.random() < self._upright_share:
+            return props.standing(self._pawn, self._pawn_height, centre, turn, rng.choice(self._pawn_colours))
         pawn = Solid(placed(self._pawn, centre, turn), self._pawn_height, rng.choice(self._pawn_colours), layer=2)
         if not self._detailed:
             return pawn
@@ -100,6 +112,8 @@ class PierEdition:
     def pier(self, rng: Random, tokens: Mapping[Place, str], origin: Point = (0, 0)) -> Layout:
         """With an equal `rng`, a card lies the same way whatever else is on the table."""
         gap, hands = rng.choice([rng.uniform(0.01, 0.08), rng.uniform(0.03, 0.2)]), rng.random()
+        if self._printed and rng.random() < 0.7:
+            gap = rng.uniform(-0.01, 0.015)
         pitch = self.size[0] + gap * CARD, self.size[1] + gap * CARD * rng.uniform(0.8, 1.2)
         rows, columns = (max(axis) + 1 for axis in zip(*tokens, strict=True))
         layout = Layout("pier", (rows, columns), origin, pitch, 0.4, _FRAMING, separator=" ")

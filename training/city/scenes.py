@@ -10,7 +10,7 @@ from simulator.city import deals
 from simulator.city.edition import USUAL_COLOURS, CityEdition
 from simulator.layout import Layout
 from simulator.samples import Sample
-from training import records
+from training import records, shots
 from training.records import Record
 from vision.city import models
 from vision.lattice import Lattice, points
@@ -64,9 +64,9 @@ def photos(subject: str, seed: int, art: Art) -> Iterator[dict[str, Record]]:
     edition = CityEdition(seed, art, plastic, detailed)
     for _ in range(2):
         if subject == "shake":
-            sample, picture = records.shoot(rng, _drop(rng, edition), edition, 256, rng.uniform(0.16, 0.8))
+            sample, picture = shots.shoot(rng, _drop(rng, edition), edition, 256, rng.uniform(0.16, 0.8))
         else:
-            sample, picture = records.shoot(
+            sample, picture = shots.shoot(
                 rng, edition.random_layout(rng, subject), edition, 416, rng.uniform(0.7, 1.1)
             )
         yield {"finder": records.finder_record(sample), subject: _record(rng, sample, edition, picture)}

@@ -14,7 +14,7 @@ from simulator.layout import Layout
 from simulator.pier import deals
 from simulator.pier.edition import PierEdition
 from simulator.samples import Sample
-from training import records
+from training import records, shots
 from training.records import Record
 from vision.lattice import Lattice, Place
 from vision.models import HIDDEN, NOTHING
@@ -23,6 +23,7 @@ from vision.pier.spread import beside
 
 STORED_DIGIT_PIXELS = 44
 MOST_PRINTS = 3  # of its number on one card
+_PRINTED_SHARE = 0.45  # of editions
 _LOST = 0.55  # the share of a number under an inspector from which it counts as not there
 _BOARD_SHARE, _BOARD_CLEARANCE = 0.25, 2.2  # of photos, with the score board; and its least distance, in places
 _ROOM_FOR_THE_BOARD = 1.35  # how much wider such a photo is
@@ -38,8 +39,8 @@ def _tokens(rng: Random, seed: int) -> dict[Place, str]:
             tokens[place] = rng.choice(["MR", "MB"])
         elif token[0] == "R" and token[1:].isdigit() and rng.random() < inspected:
             tokens[place] += "*"
-        elif rng.random() < 0.11:
-            tokens[place] = rng.choice(["X0", "X0", "X0*", "X-", "X-", "R-", "#", "R8*", "B7"])
+        elif rng.random() < 0.13:
+            tokens[place] = rng.choice(["X0", "X0", "X0*", "X-", "X-", "R-", "R-", "#", "R8*", "B7"])
     return tokens
 
 
@@ -109,7 +110,7 @@ def _records(rng: Random, sample: Sample, picture: np.ndarray, board: list[Place
     for n, place in enumerate(layout.looks):
         lost, digit = sum(records.unseen(sample, place)), layout.looks[place][1:2]
         if (pawn := layout.pawns.get(place)) and lost <= 0.5:
-            pawns[n] = on_grid(pawn.outline.mean(axis=0), pawn.top) - centres[n]
+            pawns[n] = on_grid(pawn.outline.mean(axis=0), pawn.top * 0.7) - centres[n]
         if lost >= 0.2:
             continue
         prints = [(*on_grid(centre), tall / unit) for centre, tall in layout.digits[place]]
@@ -117,7 +118,7 @@ def _records(rng: Random, sample: Sample, picture: np.ndarray, board: list[Place
         for k in np.flatnonzero(shown).tolist():
             spots[n, k] = np.array(prints[k]) - (*centres[n], 0)
         k = rng.randrange(len(prints))
-        if digit or rng.random() < 0.4:
+        if digit or rng.random() < 0.3:
             boxes.append(prints[k])
             names.append(digit if shown[k] else NOTHING)
         decoy = centres[n] + records.jitter(rng, 1, 0.27)[0]
@@ -138,11 +139,11 @@ def _records(rng: Random, sample: Sample, picture: np.ndarray, board: list[Place
 def photos(subject: str, seed: int, art: Art) -> Iterator[dict[str, Record]]:
     """Two photos of one edition; for each, a record by the name of each network that learns from it."""
     rng = Random(f"{subject} {seed}")
-    edition = PierEdition(seed, art, detailed=rng.random() < records.DETAILED_SHARE)
+    edition = PierEdition(seed, art, rng.random() < records.DETAILED_SHARE, printed=rng.random() < _PRINTED_SHARE)
     for _ in range(2):
         layout = edition.pier(rng, _tokens(rng, seed))
         board = _lay_score_board(rng, edition, layout) if rng.random() < _BOARD_SHARE else []
         room = _ROOM_FOR_THE_BOARD if board else 1
         side = 32 * round(room * min(832, max(layout.shape) * rng.uniform(80, 165)) / 32)
-        sample, picture = records.shoot(rng, layout, edition, side, rng.uniform(0.78, 1.15) / room)
+        sample, picture = shots.shoot(rng, layout, edition, side, rng.uniform(0.78, 1.15) / room)
         yield {"finder": records.finder_record(sample)} | _records(rng, sample, picture, board)
