@@ -84,5 +84,3 @@ def clutter(rng: Random, centre: np.ndarray, size: float) -> Solid:
         return Solid(placed(pen, centre, turn), size * 0.15, colour, layer=2)
     shape = rounded(size, size, rng.choice([0, 0, size / 2]))
     return Solid(placed(shape, centre, rng.uniform(0, 2)), size * rng.uniform(0.1, 0.8), colour, layer=2)
-
-

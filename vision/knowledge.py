@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
 
-import cv2
 import numpy as np
 
-from calibration.lessons import Examples
+from calibration.lessons import Strip
 from calibration.profile import Profile
 from scoring import protocol
-from vision import networks
+from vision import crops, networks
 from vision.models import HIDDEN, Model
 from vision.networks import Seen
 
@@ -42,30 +41,15 @@ class Labelled:
     def seen(self) -> Seen:
         """What today's network makes of the patches."""
         if self.outputs is None:
-            return networks.see(self.model, self.patches, self.rings, views=1)
+            return networks.see(self.model, self.patches, self.rings, views=2)
         chances, embeddings, rest = {}, {}, self.outputs
         for head, classes in self.model.heads.items():
             ends = [len(classes), len(classes) + self.model.embedding]
             chances[head], embeddings[head], rest = np.split(rest, ends, axis=1)
         return Seen(self.model, self.patches, self.rings, chances, embeddings)
 
-    def stored(self, photo: str) -> Examples:
-        assert self.outputs is not None
-        strip = cv2.imencode(".png", np.concatenate(list(self.patches)))[1].tobytes()
-        notes = {"heads": self.labels, "rings": self.rings.tolist(), "photo": photo}
-        return Examples(notes, strip, networks.fingerprint(self.model.name), self.outputs.astype("<f4").tobytes())
-
-
-def _unpacked(model: Model, examples: Examples) -> Labelled:
-    rings = np.array(examples.labels["rings"])
-    strip = cv2.imdecode(np.frombuffer(examples.patches, np.uint8), cv2.IMREAD_COLOR) if examples.patches else None
-    labels = examples.labels["heads"]
-    if strip is None or any(len(names) != len(rings) for names in labels.values()):
-        raise ValueError("a lesson's patches cannot be read")
-    patches = np.array([cv2.resize(patch, (model.pixels,) * 2) for patch in np.split(strip, len(rings))])
-    current = examples.network == networks.fingerprint(model.name)
-    outputs = np.frombuffer(examples.outputs, "<f4").reshape(len(rings), -1) if current else None
-    return Labelled(model, patches, rings, labels, outputs)
+    def stored(self, photo: str) -> dict[str, Strip]:
+        return crops.Crops({self.model.name: self.patches}, self.rings, self.labels).strips(photo)
 
 
 class Knowledge:
@@ -86,14 +70,13 @@ class Knowledge:
     def lessons(self, model: Model) -> dict[int, Labelled]:
         """The stored lessons that are consulted, by their ids, oldest first. Raises StorageError."""
         if self._profile and model.name not in self._lessons:
-            try:
-                self._lessons[model.name] = {
-                    lesson: _unpacked(model, examples)
-                    for lesson, examples in self._profile.lessons.examples(model.name).items()
-                    if self._without is None or examples.labels.get("photo") != self._without
-                }
-            except (AttributeError, LookupError, TypeError, ValueError) as error:
-                raise self._profile.database.damaged(error) from error
+            self._lessons[model.name] = {}
+            for lesson in self._profile.lessons.consulted(model.name):
+                kept = crops.stored(self._profile, model.name, lesson)
+                photo = self._profile.lessons.strips(lesson)[model.name].notes.get("photo")
+                if self._without is None or photo != self._without:
+                    labelled = Labelled(model, kept.patches[model.name], kept.rings, kept.labels)
+                    self._lessons[model.name][lesson] = labelled
         return self._lessons.get(model.name, {})
 
     def proved(self, model: Model) -> list[Labelled]:

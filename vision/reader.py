@@ -2,25 +2,29 @@
 
 import hashlib
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import cv2
 import numpy as np
 
+from calibration.lessons import NewLesson
 from calibration.plan import NORTHS
 from calibration.profile import Profile
 from scoring import fields, questions
-from scoring.errors import BadInput
+from scoring.errors import BadInput, Phrase
 from scoring.fields import Json, Place
 from vision import quality, whole_table
 from vision.errors import Unreadable
 from vision.knowledge import Knowledge
-from vision.reading import Reading, Table, narrowed
+from vision.models import HIDDEN
+from vision.reading import Reading, Table, misread, narrowed
 from vision.search import Search
 from vision.subjects import Marked, Subject, subjects
 
-__all__ = ["Marked", "Reader", "clean_rows"]
+__all__ = ["Learned", "Marked", "Reader", "clean_rows"]
 _LEAST_MARKED_AREA = 400  # square pixels
+_TWINS = 0.9
 Point = tuple[float, float]
 
 
@@ -46,6 +50,28 @@ def _photo_key(search: Search, subject: Subject, look_at: np.ndarray) -> str:
     neighbours = [claim.corners.mean(axis=0) for claim in search.claims if claim.subject is subject]
     rank = sum(tuple(centre) < tuple(look_at) for centre in neighbours)
     return f"{hashlib.sha256(search.picture[::4, ::4].tobytes()).hexdigest()[:24]} {subject.name} {rank}"
+
+
+@dataclass(frozen=True)
+class Learned:
+    """A stored lesson, and how its own photo reads now. It has worked only if nothing is `wrong`."""
+
+    lesson: int
+    wrong: list[Place]  # the vouched places that are still misread, counted as in the true rows
+    advice: Phrase | None  # what is still wrong and what would help; None if nothing is
+
+
+def _advice(wrong: list[Place], contradicted: bool) -> Phrase:
+    place = fields.place_name(wrong[0])
+    if contradicted:
+        return Phrase(
+            "This photo is still misread at {place}, because another lesson gives that piece another name. Forget the lesson that is wrong.",
+            place=place,
+        )
+    return Phrase(
+        "This photo is still misread at {place}. Straighten that piece, and teach a closer photo in even light.",
+        place=place,
+    )
 
 
 class Reader:
@@ -128,7 +154,7 @@ class Reader:
     def _among(reading: Reading, positions: Sequence[Sequence[str]]) -> Reading:
         return narrowed(reading, [clean_rows(reading.subject, {"rows": rows}) for rows in positions])
 
-    def teach(
+    def learn(
         self,
         picture: np.ndarray,
         subject: str,
@@ -138,8 +164,8 @@ class Reader:
         source: str = "lesson",
         vouched: Collection[Place] | None = None,
         at: Point | None = None,
-    ) -> int:
-        """Stores a lesson, in place of any about the same thing in the same picture, and returns its id.
+    ) -> Learned:
+        """Stores a lesson, in place of any about the same thing in the same picture, and then reads the picture again.
 
         Only the `vouched` places are learned; by default, all. `at` is the centre of the Thing that is
         meant, where there are several. Raises LessonRefused or BadInput too.
@@ -151,7 +177,37 @@ class Reader:
         photo = _photo_key(search, found.subject, found.corners.mean(axis=0))
         others = Knowledge(self._profile, without=photo)
         labelled = found.subject.lesson(found.look, {**truth, "rows": rows}, vouched, others)
-        return self._profile.lessons.add(subject, rows, source, {labelled.model.name: labelled.stored(photo)})
+        lesson = self._profile.lessons.add(NewLesson(subject, rows, source, labelled.stored(photo)))
+        self._knowledge.refresh()
+        try:
+            again = found.subject.read(found.look, self._knowledge)
+        except Unreadable as error:
+            return Learned(lesson, sorted(vouched or found.subject.tokens(rows)), error.phrase)
+        wrong = sorted(p for p in misread(again, found.subject.tokens(rows)) if vouched is None or p in vouched)
+        return Learned(lesson, wrong, _advice(wrong, lesson in self.contradictions()) if wrong else None)
+
+    def teach(self, picture: np.ndarray, subject: str, truth: Json, north: str | None = None, **options: Any) -> int:
+        """The id of the lesson that `learn` stores."""
+        return self.learn(picture, subject, truth, north, **options).lesson
+
+    def contradictions(self) -> dict[int, list[int]]:
+        """The lessons that give a piece another name than its look-alikes have, each with the rows of those crops."""
+        self._knowledge.refresh()
+        found: dict[int, list[int]] = {}
+        for subject in subjects().values():
+            lessons = self._knowledge.lessons(subject.models[0])
+            heading = next(iter(subject.labels))
+            rows = [(n, row) for n in lessons for row, label in enumerate(lessons[n].under(heading)) if label != HIDDEN]
+            if len(rows) < 2:
+                continue
+            labels = np.array([lessons[n].under(heading)[row].rstrip("*") for n, row in rows])
+            guesses = np.array([lessons[n].seen.chances["face"][row] for n, row in rows])
+            twins = guesses @ guesses.T > _TWINS
+            if subject.name == "pier":
+                labels = labels.astype("<U1")
+            for index in np.flatnonzero(2 * (twins & (labels == labels[:, None])).sum(axis=1) < twins.sum(axis=1)):
+                found.setdefault(rows[index][0], []).append(rows[index][1])
+        return found
 
     def for_one_game(self) -> "Reader":
         """A reader with the same lessons, and a memory of its own for `remember`."""

@@ -25,11 +25,12 @@ _FLOOR = 1e-5
 
 @dataclass(frozen=True)
 class LoosePiece:
-    """A piece that lies near the grid, and is no part of it. `centre` is in pixels."""
+    """A piece that lies apart from the grid: the drawn card, a MOMO that was found, or an untidy island."""
 
     token: str
     chances: dict[str, float] = field(repr=False)
-    centre: tuple[float, float]
+    centre: tuple[float, float]  # in pixels
+    askew: float = 0.5  # how far it lies from the nearest place: from 0, square on it, to 0.5, midway between two
 
 
 @dataclass(frozen=True)
@@ -175,6 +176,16 @@ def ranked(reading: Reading, positions: Sequence[Tokens]) -> list[Fit]:
         for n, p in enumerate(positions)
     ]
     return sorted(fits, key=lambda f: -f.likelihood)
+
+
+def misread(reading: Reading, truth: Tokens) -> set[Place]:
+    """The places at which a reading differs from the true pieces, counted as those are."""
+    seen = reading.tokens
+    differences = []
+    for down, across in [(0, 0), *subjects()[reading.subject].shifts(truth, seen)]:
+        moved = {((r - down, c - across), token) for (r, c), token in seen.items()}
+        differences.append({place for place, _ in moved ^ truth.items()})
+    return min(differences, key=len)
 
 
 def narrowed(reading: Reading, positions: Sequence[Sequence[str]]) -> Reading:

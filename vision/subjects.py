@@ -16,6 +16,7 @@ from scoring.errors import Phrase
 from scoring.fields import Json
 from vision.errors import Absent
 from vision.lattice import Place
+from vision.models import Model
 
 if TYPE_CHECKING:
     from vision.finder import Found
@@ -44,6 +45,8 @@ class Subject(ABC, Generic[Look]):
     game: str
     not_found: Phrase  # what to do when a photo does not show it
     most: int = 1  # on one table
+    models: tuple[Model, ...]  # the networks whose patches a lesson keeps; the first sees the whole piece
+    labels: dict[str, tuple[str, ...]]  # what a lesson may say of a piece, under each heading
 
     # Finding it.
     heat_map: int  # which of the finder's maps marks its pieces
@@ -82,6 +85,10 @@ class Subject(ABC, Generic[Look]):
     def shifts(self, position: Mapping[Place, str], seen: Mapping[Place, str]) -> list[Place]:
         """The ways in which a position might be moved to lie over what was seen."""
         return [(0, 0)]
+
+    def todays_labels(self, stored: dict[str, list[str]]) -> dict[str, list[str]]:
+        """A stored lesson's labels, whichever release wrote them."""
+        return stored
 
     def details(self, reading: "Reading") -> dict[str, Any]:
         """The fields of a reading's JSON that only this subject has."""

@@ -66,7 +66,5 @@ def photos(subject: str, seed: int, art: Art) -> Iterator[dict[str, Record]]:
         if subject == "shake":
             sample, picture = shots.shoot(rng, _drop(rng, edition), edition, 256, rng.uniform(0.16, 0.8))
         else:
-            sample, picture = shots.shoot(
-                rng, edition.random_layout(rng, subject), edition, 416, rng.uniform(0.7, 1.1)
-            )
+            sample, picture = shots.shoot(rng, edition.random_layout(rng, subject), edition, 416, rng.uniform(0.7, 1.1))
         yield {"finder": records.finder_record(sample), subject: _record(rng, sample, edition, picture)}

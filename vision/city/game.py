@@ -9,12 +9,13 @@ import numpy as np
 
 from calibration.plan import NORTHS
 from scoring.city import notation
-from scoring.city.pieces import MAX_PLAYERS
+from scoring.city.pieces import CUBES, GOALS, MAX_PLAYERS
 from scoring.errors import Phrase
 from scoring.fields import Json, Place
 from vision import errors, quality
 from vision.city import bonus, grid, lessons, models, squares
 from vision.city.examples import Examples
+from vision.city.models import CITY, SHAKE
 from vision.city.squares import Square
 from vision.finder import Found
 from vision.knowledge import Knowledge, Labelled
@@ -84,7 +85,9 @@ class _Grid(Subject[Square]):
 
 
 class Drop(_Grid):
-    name, side, model, views = "shake", 3, models.SHAKE, 4
+    name, side, model, views = "shake", 3, SHAKE, 4
+    models = (SHAKE,)
+    labels = {"face": tuple(CUBES)}
     not_found = Phrase("No 3×3 block of cubes was found. If they spilled, shake again; if not, move closer.")
     heat_map, pitch_mm, usual_count = 0, 9, 9
     finder_pitch, search_sizes = (9, 44), (384, 144, 704, 1024)
@@ -101,7 +104,9 @@ class Drop(_Grid):
 
 
 class City(_Grid):
-    name, side, model, views = "city", 6, models.CITY, 2
+    name, side, model, views = "city", 6, CITY, 2
+    models = (CITY,)
+    labels = {"face": (*CUBES, EMPTY), "goal": GOALS}
     not_found = Phrase("No city board was found. Photograph the whole board from above, in good light.")
     most = MAX_PLAYERS
     heat_map, pitch_mm, usual_count = 1, 26, 20

@@ -1,7 +1,7 @@
 """Reads the pier from a look at it: each card's colour, number and inspector."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from scoring.pier.cards import (
     MOMO_COUNT,
     MOMOS,
     NUMBERS,
+    VENDORS,
     Card,
     PlacedCard,
     is_red_vendor,
@@ -20,6 +21,7 @@ from scoring.pier.cards import (
 )
 from scoring.pier.notation import rows_json, to_token
 from scoring.pier.position import north_west
+from scoring.pier.settings import PierSettings
 from vision import errors
 from vision.finder import ON_LATTICE
 from vision.lattice import Place
@@ -34,16 +36,17 @@ SURE = 0.97
 _MAYBE_COVERED, COVERED, _SURELY_COVERED = 0.3, 0.6, 0.75  # chances of being hidden; wood can reach the second
 _CUT_OFF, _HAND = 0.6, 1.2  # hidden places, at the frame and beyond the rows, that refuse a photo
 _PLAIN_TABLE = 0.9  # a chance
-_SPARE_CARD = 0.1  # what is left of a card's chance once the box's copies are used up, as the deck may be a stand-in
+_SPARE_CARD = 0.1  # what is left of a card's chance once the box's copies are used up
 _SPARE_CARD_IN_A_SET, _INSPECTOR_IN_A_SET, _SET_ROUNDS = 0.003, 0.001, 100
 _FACE_FLOOR = 1e-4  # no network is surer than this, so that lessons can overrule it
 _FALSE_INSPECTOR = 0.02
+_MOST_ALIKE = 5  # copies of one vendor: the published deck has 12 red ones, with 8 numbers
 _FAR = 4  # places from every other card
 _SQUARE_ON = 0.42  # of a place: a lone card this near its place may be an island of the pier after all
 
 _PIECES = (*CARDS, FACE_DOWN, EMPTY)
 _OPTIONS = (*map(PlacedCard, _PIECES), *(PlacedCard(card, True) for card in CARDS if is_red_vendor(card)))
-_TOKENS = [to_token(option) for option in _OPTIONS]
+TOKENS = tuple(to_token(option) for option in _OPTIONS)
 _PIECE_OF = np.array([_PIECES.index(option.card) for option in _OPTIONS])
 _INSPECTED = np.array([option.inspector for option in _OPTIONS])
 _MAY_BE_INSPECTED = np.array([is_red_vendor(option.card) for option in _OPTIONS])
@@ -140,10 +143,17 @@ def _apart(spread: Spread, cards: Mapping[Place, PlacedCard]) -> set[Place]:
     return apart | decks
 
 
-def read(spread: Spread, subject: Subject, known: KnownFaces, deck: Sequence[Card], whole_box: bool = False) -> Reading:
-    """`deck` is the owner's numbered vendors. Raises NotFound."""
-    box = Counter(level_cards(3, deck))
-    limits = {card: MOMO_COUNT if card in MOMOS else box[card] for card in CARDS}
+def _limits(settings: PierSettings) -> dict[Card, int]:
+    """The most that the box may hold of each card. Our stand-in deck is made up, so it sets no vendor's count."""
+    box = Counter(level_cards(3, VENDORS * _MOST_ALIKE if settings.deck_is_stand_in else settings.deck))
+    return {card: MOMO_COUNT if card in MOMOS else box[card] for card in CARDS}
+
+
+def read(
+    spread: Spread, subject: Subject, known: KnownFaces, settings: PierSettings, whole_box: bool = False
+) -> Reading:
+    """Raises NotFound."""
+    limits = _limits(settings)
     most = np.array([limits.get(piece, len(spread.places)) for piece in _PIECES])
     chances = _chances(spread, known)
     chances = _dealt_out(chances, most) if whole_box else within_counts(chances, _PIECE_OF, most, _SPARE_CARD)
@@ -152,7 +162,7 @@ def read(spread: Spread, subject: Subject, known: KnownFaces, deck: Sequence[Car
     cards = {place: _OPTIONS[best] for place, n in shown.items() if (best := chances[n].argmax()) != _NO_CARD}
     face_up, apart = {place for place in cards if cards[place].card != FACE_DOWN}, _apart(spread, cards)
     # The squares of some other game read as the same few cards, over and over.
-    beyond_the_box = (Counter(cards[place].card for place in face_up) - Counter(limits)).total()
+    beyond_the_box = sum(max(0, count - 2) for count in Counter(cards[place].card for place in face_up).values())
     if len(face_up - apart) < LEAST_CARDS or beyond_the_box > max(LEAST_CARDS, len(face_up) / 2):
         raise subject.absent()
     nearby = {place: _loose_piece(spread, shown[place], chances) for place in sorted(apart & face_up)}
@@ -165,7 +175,7 @@ def read(spread: Spread, subject: Subject, known: KnownFaces, deck: Sequence[Car
     certainty = {place: chances[n].max() * (1 - hidden[n]) for place, n in shown.items() if place not in apart}
     unsure = _unsure(spread, cards, certainty, limits) | _around(covered)  # fingers reach further than they show
     unsure |= beside(cards) & {place for place in spread.places if place not in shown}
-    unsure |= {place for place in nearby if np.abs(spread.centres[shown[place]] - place[::-1]).max() < _SQUARE_ON}
+    unsure |= {place for place in nearby if nearby[place].askew < _SQUARE_ON}
     top, left = north_west(cards)
     height, width = max(r for r, _ in cards) - top + 1, max(c for _, c in cards) - left + 1
     # A doubt about a place outside the rows is shown on the nearest place inside them.
@@ -175,7 +185,7 @@ def read(spread: Spread, subject: Subject, known: KnownFaces, deck: Sequence[Car
         rows_json(cards),
         sorted(marks),
         spread.lattice.moved(left, top),
-        {(r - top, c - left): dict(zip(_TOKENS, chances[n].tolist(), strict=True)) for (r, c), n in shown.items()},
+        {(r - top, c - left): dict(zip(TOKENS, chances[n].tolist(), strict=True)) for (r, c), n in shown.items()},
         frozenset((r - top, c - left) for r, c in covered),
         spread.north,
         nearby=tuple(nearby.values()),
@@ -185,7 +195,8 @@ def read(spread: Spread, subject: Subject, known: KnownFaces, deck: Sequence[Car
 
 def _loose_piece(spread: Spread, n: int, chances: np.ndarray) -> LoosePiece:
     x, y = spread.lattice.pixels(spread.centres[n]).tolist()
-    return LoosePiece(_TOKENS[chances[n].argmax()], dict(zip(_TOKENS, chances[n].tolist(), strict=True)), (x, y))
+    askew = float(np.abs(spread.centres[n] - spread.places[n][::-1]).max())
+    return LoosePiece(TOKENS[chances[n].argmax()], dict(zip(TOKENS, chances[n].tolist(), strict=True)), (x, y), askew)
 
 
 def _unsure(

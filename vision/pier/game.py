@@ -11,7 +11,9 @@ from scoring.pier import notation
 from scoring.pier.settings import PierSettings
 from vision.knowledge import Knowledge, Labelled
 from vision.lattice import Lattice, points
+from vision.models import HIDDEN
 from vision.pier import cards, lessons, spread
+from vision.pier.models import DIGIT, INSPECTOR, PIER
 from vision.pier.spread import Lead, Spread
 from vision.reading import Reading
 from vision.search import Search
@@ -27,6 +29,8 @@ class Pier(Subject[Spread]):
     smallest_pitch, good_pitch = 36, 60
     most_blur, probe_pitch = 0.04, 64
     margin = 3.5
+    models = PIER, DIGIT
+    labels = {"card": cards.TOKENS}
 
     def clean_rows(self, rows: object) -> list[str]:
         return notation.rows_json(notation.parse_rows(rows))
@@ -50,6 +54,15 @@ class Pier(Subject[Spread]):
         )
         return [shift for shift, _ in votes.most_common(2)] or [(0, 0)]
 
+    def todays_labels(self, stored: dict[str, list[str]]) -> dict[str, list[str]]:
+        """The first release labelled a card's face, inspector and number apart."""
+        if "card" in stored:
+            return stored
+        numbers = stored.get("number", [HIDDEN] * len(stored["face"]))
+        parts = zip(stored["face"], numbers, stored["inspector"], strict=True)
+        tokens = [face + number.replace(HIDDEN, "") + "*" * (star == INSPECTOR) for face, number, star in parts]
+        return {"card": [token if token in cards.TOKENS else HIDDEN for token in tokens]}
+
     def look(self, search: Search, north: str | None, marked: Marked | None) -> Spread:
         if marked:
             places = [(r, c) for r in range(marked.shape[0]) for c in range(marked.shape[1])]
@@ -60,11 +73,10 @@ class Pier(Subject[Spread]):
         return spread.look(search.picture, self, lattice, leads, north or "top")
 
     def read(self, look: Spread, knowledge: Knowledge) -> Reading:
-        return cards.read(look, self, lessons.known_faces(knowledge), knowledge.settings(PierSettings).deck)
+        return cards.read(look, self, lessons.known_faces(knowledge), knowledge.settings(PierSettings))
 
     def read_set(self, look: Spread, knowledge: Knowledge) -> Reading:
-        deck = knowledge.settings(PierSettings).deck
-        return cards.read(look, self, lessons.known_faces(knowledge), deck, whole_box=True)
+        return cards.read(look, self, lessons.known_faces(knowledge), knowledge.settings(PierSettings), whole_box=True)
 
     def lesson(self, look: Spread, truth: Json, vouched: Collection[Place] | None, knowledge: Knowledge) -> Labelled:
         tokens = self.tokens(truth["rows"])

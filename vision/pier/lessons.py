@@ -1,11 +1,11 @@
 """Labels the patches of a pier, refuses a lesson that contradicts too much, and recalls the taught faces."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 
 import numpy as np
 
 from scoring.pier import notation
-from scoring.pier.cards import CARDS, PlacedCard, number
+from scoring.pier.cards import CARDS, number
 from vision import errors
 from vision.errors import LessonRefused
 from vision.knowledge import Knowledge, Labelled
@@ -69,21 +69,10 @@ def check(spread: Spread, lesson: Labelled, shift: Place, known: KnownFaces) -> 
     errors.refuse_contradictions(by_photo, by_lessons, len(face_up))
 
 
-def _tokens_in_parts(faces: Labelled, numbers: Labelled | None) -> Iterator[str]:
-    """The tokens of a lesson that has no "card" labels, but its faces, inspectors and numbers apart."""
-    digits = numbers.under("number") if numbers else [HIDDEN] * len(faces.patches)
-    for face, inspector, digit in zip(faces.under("face"), faces.under("inspector"), digits, strict=False):
-        card = face if digit == HIDDEN else face + digit
-        yield notation.to_token(PlacedCard(card, bool(inspector))) if card in CARDS else HIDDEN
-
-
 def known_faces(knowledge: Knowledge) -> KnownFaces:
     def learn() -> KnownFaces:
         sights: list[tuple[str, np.ndarray]] = []
-        for lesson, faces in knowledge.lessons(models.PIER).items():
-            tokens = faces.labels.get("card") or _tokens_in_parts(faces, knowledge.lessons(models.DIGIT).get(lesson))
-            sights += zip(tokens, faces.patches, strict=False)
-        for faces in knowledge.proved(models.PIER):
+        for faces in [*knowledge.lessons(models.PIER).values(), *knowledge.proved(models.PIER)]:
             sights += zip(faces.under("card"), faces.patches, strict=True)
         placed = [(notation.from_token(token), patch) for token, patch in sights if token != HIDDEN]
         return KnownFaces([(card, patch) for card, patch in placed if card.card in CARDS])
