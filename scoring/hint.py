@@ -40,30 +40,46 @@ class Hint(Explanation, Generic[Move]):
 
     move: Move
     expected: float
-    comparison: str = ""  # with the other hints
+    best: float  # what the best move expects
+    rivalled: bool  # whether a different move is as good as the best
 
-    @classmethod
-    def of(cls, move: Move, expected: float, explanation: Explanation, comparison: str = "") -> "Hint[Move]":
-        return cls(**vars(explanation), move=move, expected=expected, comparison=comparison)
+    @property
+    def behind(self) -> int:
+        """Whole points behind the best. The search cannot tell finer differences, so equal values are ties."""
+        return round(self.best - self.expected)
 
     @property
     def ends_near(self) -> int | None:
-        """The expected final score to show, if it may be quoted."""
-        return round(self.expected) if self.with_points else None
+        """The expected final score to show, if it may be quoted. Moves that tie show the same."""
+        return round(self.best) - self.behind if self.with_points else None
+
+    @property
+    def standing(self) -> Phrase:
+        """How it compares with the best move."""
+        if not self.behind:
+            return Phrase("Tied for the best") if self.rivalled else Phrase("The best move")
+        if not self.with_points:
+            return Phrase("Behind the best")
+        if self.behind == 1:
+            return Phrase("About 1 point behind the best")
+        return Phrase("About {points} points behind the best", points=self.behind)
 
     @property
     def why(self) -> str:
-        """Gain, reason and comparison as one sentence, for the command line. It is in English only."""
-        if not self.with_points:
-            return str(self.reason)
-        gain = f"Costs {-self.gain}" if self.gain < 0 else f"Scores {self.gain or 'nothing'}"
-        sentence = f"{gain} now and {self.reason.removeprefix('It ').removesuffix('.')}"
-        return f"{sentence}; {self.comparison}." if self.comparison else f"{sentence}."
+        """Gain, reason and standing as one sentence, for the command line. It is in English only."""
+        reason = self.reason.removesuffix(".")
+        if self.with_points:
+            gain = f"Costs {-self.gain}" if self.gain < 0 else f"Scores {self.gain or 'nothing'}"
+            reason = f"{gain} now and {reason.removeprefix('It ')}"
+        return f"{reason}; {self.standing.lower()}."
 
     def to_json(self) -> dict[str, Any]:
         return {
             "move": self.move.to_json(),
+            "scores_now": self.scores_now,
             "expected": round(self.expected, 2) if self.with_points else None,
+            "ends_near": self.ends_near,
+            "standing": self.standing,
             "why": self.why,
             "instruction": self.instruction,
             "reason": self.reason,
@@ -71,32 +87,22 @@ class Hint(Explanation, Generic[Move]):
         }
 
 
-def _comparison(rank: int, values: Sequence[float], names: Sequence[str]) -> str:
-    """The best move is compared with the second, and every other with the best."""
-    if len(values) == 1:
-        return "nothing else differs from it"
-    other = 0 if rank else 1
-    gap = round(abs(values[rank] - values[other]), 1)
-    if not gap:
-        return f"{names[other]} is just as good"
-    if rank:
-        return f"it gives away about {gap} against {names[other]}"
-    return f"the next best, {names[other]}, gives away about {gap}"
+Rated = Sequence[tuple[Move, float]]  # moves with their expected final scores, best first
+Alike = Callable[[Move, Move], bool]  # whether two moves are too much the same for both to be offered
 
 
-def offer_hints(
-    rated: Sequence[tuple[Move, float]],
-    alike: Callable[[Move, Move], bool],
-    name: Callable[[Move], str],
-    explain: Callable[[Move], Explanation],
-) -> list[Hint[Move]]:
-    """The first few of `rated` that are not alike. `name` is how one hint speaks of another."""
-    chosen: list[tuple[Move, float]] = []
-    for move, expected in rated:
-        if len(chosen) < OFFERED and not any(alike(move, other) for other, _ in chosen):
-            chosen.append((move, expected))
-    values, names = [expected for _, expected in chosen], [name(move) for move, _ in chosen]
-    return [
-        Hint.of(move, expected, explain(move), _comparison(rank, values, names))
-        for rank, (move, expected) in enumerate(chosen)
-    ]
+def judged(rated: Rated[Move], alike: Alike[Move], move: Move, explanation: Explanation) -> Hint[Move]:
+    """One of the rated moves, set against the best."""
+    first, best = rated[0]
+    tied = [other for other, expected in rated if round(best - expected) == 0]
+    rivalled = move != first or any(not alike(first, other) for other in tied)
+    return Hint(**vars(explanation), move=move, expected=dict(rated)[move], best=best, rivalled=rivalled)
+
+
+def offer_hints(rated: Rated[Move], alike: Alike[Move], explain: Callable[[Move], Explanation]) -> list[Hint[Move]]:
+    """The first few of `rated` that are not alike."""
+    chosen: list[Move] = []
+    for move, _ in rated:
+        if len(chosen) < OFFERED and not any(alike(move, other) for other in chosen):
+            chosen.append(move)
+    return [judged(rated, alike, move, explain(move)) for move in chosen]

@@ -77,9 +77,7 @@ def play_cities(rng: Random, network: Network) -> Experience:
     for n in range(_CITY_GAMES):
         side, players = (SIDES[0], 1) if n < plain else (rng.choice(SIDES), rng.randint(1, 4))
         layout = random_layout(rng) if n >= plain and rng.random() < 0.4 else SHIPPED_LAYOUTS[side]
-        starts.append(
-            City(side=side, layout=layout, bonus=bonus.deal(rng) if n < plain or rng.random() < 0.9 else None)
-        )
+        starts.append(City(side=side, layout=layout, bonus=bonus.deal(rng)))
         seat = rng.randrange(players)
         barred.append([turn < 12 and turn % players != seat for turn in range(ROUNDS)])
     cities, steps = Cities.of(starts, ROUNDS, [sum(turns) for turns in barred]), []

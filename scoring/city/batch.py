@@ -9,17 +9,21 @@ from dataclasses import dataclass, fields, replace
 from functools import cache, lru_cache
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from scoring.city import bonus
-from scoring.city.board import CELLS, CORNER_TILE, LINE_TILES, LINES, City, Rows
-from scoring.city.pieces import CUBES, SIZE
+from scoring.city import beliefs, bonus
+from scoring.city.board import CELLS, CORNER_TILE, LINE_TILES, LINES, City, Layout, Rows
+from scoring.city.pieces import CUBES, LINE_GOALS, SIZE
 from scoring.fields import Place
 
 LETTERS = tuple(CUBES)
-_GOALS = ("home", "shop", "factory", "park", "road", "mixed", "full")
-MIXED, FULL = _GOALS.index("mixed"), _GOALS.index("full")
+GOALS = ("home", "shop", "factory", "park", "road", "mixed", "full")  # the buildings in the order of LETTERS
+MIXED = GOALS.index("mixed")
+FULL = GOALS.index("full")
+_BOX_GOALS = [GOALS.index(goal) for goal in LINE_GOALS]
 ROW_BITS = 8
-_ONE, _ROW = np.uint64(1), np.uint64(ROW_BITS)
+_ONE = np.uint64(1)
+_ROW = np.uint64(ROW_BITS)
 
 
 def bits(cells: Iterable[Place]) -> int:
@@ -28,7 +32,7 @@ def bits(cells: Iterable[Place]) -> int:
 
 
 BOARD = np.uint64(bits(CELLS))
-_LINES = [bits(line) for line in LINES]
+LINE_BITS = np.array([bits(line) for line in LINES], np.uint64)
 
 
 def beside(mask: np.ndarray) -> np.ndarray:
@@ -60,19 +64,35 @@ class Cities:
     tiles: np.ndarray  # a board for each of LETTERS
     ground: np.ndarray  # concrete, beach, then zones 1, 2 and 3
     beachfront: np.ndarray
-    lines: np.ndarray  # each bonus tile's line that has the special goal, then the six that must be full; 0 if unknown
-    goals: np.ndarray  # of each of those lines: a building, as its index in LETTERS, or MIXED or FULL
-    kept: np.ndarray  # whether each of those tiles, and then the corner, counts whatever the board shows
+    chances: np.ndarray  # for each of GOALS and each line: that the line has this goal, and the other line `partners`
+    partners: np.ndarray  # for each line, the goal of its tile's other line: FULL, unless typed goals say otherwise
+    kept: np.ndarray  # whether each bonus tile, the corner last, counts whatever the board shows
     rounds_left: np.ndarray
     barred_rounds: np.ndarray  # how many of those are expected to have a colour barred
 
     @classmethod
-    def of(cls, cities: Sequence[City], rounds_left: int, barred_rounds: Sequence[float]) -> "Cities":
-        """`barred_rounds` has one value for all the cities, or one for each."""
-        columns = zip(*map(_encode, cities), strict=True)
-        types = np.uint64, np.uint64, bool, np.uint64, np.intp, bool
-        tiles, ground, beachfront, lines, goals, kept = (np.array(c, t).T for c, t in zip(columns, types, strict=True))
-        return cls(tiles, ground, beachfront, lines, goals, kept, np.array([rounds_left]), np.array(barred_rounds))
+    def of(
+        cls, cities: Sequence[City], rounds_left: int, barred_rounds: Sequence[float], belief: np.ndarray | None = None
+    ) -> "Cities":
+        """`barred_rounds` has one value for all the cities, or one for each.
+
+        With a `belief`, all the cities are of one game, and share the first one's goals.
+        """
+        goals = (
+            [encode_goals(city, beliefs.belief(city)) for city in cities]
+            if belief is None
+            else [encode_goals(cities[0], belief)]
+        )
+        return cls(
+            tiles=_columns([[_where(city.rows, letter) for letter in LETTERS] for city in cities], np.uint64),
+            ground=_columns([_ground(city.layout) for city in cities], np.uint64),
+            beachfront=np.array([city.side == "beachfront" for city in cities]),
+            chances=_columns([chances for chances, _ in goals], np.float32),
+            partners=_columns([partners for _, partners in goals], np.intp),
+            kept=_columns([_kept(city) for city in cities], bool),
+            rounds_left=np.array([rounds_left]),
+            barred_rounds=np.array(barred_rounds),
+        )
 
     def __len__(self) -> int:
         return self.tiles.shape[1]
@@ -108,26 +128,30 @@ def _where(mask: Rows, letter: str) -> int:
     return bits(cell for cell in CELLS if mask[cell[0]][cell[1]] == letter)
 
 
-def _encode(city: City) -> tuple[list[int], list[int], bool, list[int], list[int], list[bool]]:
-    layout = city.layout
-    ground = [_where(layout.concrete, "x"), _where(layout.beach, "x"), *(_where(layout.zones, z) for z in "123")]
-    goals, lines = [], []
+def _columns(values: Sequence[ArrayLike], kind: type) -> np.ndarray:
+    """One value for each city, along the last axis."""
+    return np.moveaxis(np.array(values, kind), 0, -1)
+
+
+def _ground(layout: Layout) -> list[int]:
+    return [_where(layout.concrete, "x"), _where(layout.beach, "x"), *(_where(layout.zones, zone) for zone in "123")]
+
+
+def _kept(city: City) -> list[bool]:
+    flipped = bonus.flipped(city)
+    return [tile in flipped for tile in (*LINE_TILES, CORNER_TILE)]
+
+
+def encode_goals(city: City, belief: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """One city's `chances` and `partners`."""
+    chances = np.zeros((len(GOALS), len(LINES)), np.float32)
+    # A tile that has "full" first has its other goal on its second line.
+    chances[_BOX_GOALS] = belief.reshape(beliefs.SHAPE)[:, ::-1].reshape(len(LINES), -1).T
+    partners = np.full(len(LINES), FULL)
     for tile in LINE_TILES:
         known = city.goals_of(tile)
-        goals += [_GOALS.index(goal) for goal in known] if known else [FULL, FULL]
-        lines += _LINES[2 * tile : 2 * tile + 2] if known else [0, 0]  # a line of no cells is never met
-    # Sorted by goal, so that each feature always speaks of the same kind of bonus tile.
-    pairs = sorted(
-        (sorted((n, n + 1), key=goals.__getitem__) for n in range(0, len(LINES), 2)), key=lambda p: goals[p[0]]
-    )
-    order = [pair[side] for side in (0, 1) for pair in pairs]
-    flipped = bonus.flipped(city)
-    kept = [tile in flipped for tile in (*(pair[0] // 2 for pair in pairs), CORNER_TILE)]
-    return (
-        [_where(city.rows, x) for x in LETTERS],
-        ground,
-        city.side == "beachfront",
-        [lines[n] for n in order],
-        [goals[n] for n in order],
-        kept,
-    )
+        if known and known not in bonus.PAIRS:  # no tile of the box is like it, but it is scored as it was typed
+            chances[:, 2 * tile : 2 * tile + 2] = 0
+            chances[GOALS.index(known[0]), 2 * tile] = 1
+            partners[2 * tile] = GOALS.index(known[1])
+    return chances, partners

@@ -106,6 +106,12 @@ def flipped(city: City) -> frozenset[int]:
     return frozenset(tile.tile for tile in progress(city) if tile.missing == 0)
 
 
+def unknown_goals(city: City) -> list[int]:
+    """The tiles that are still to be earned, and whose goals are not known. A hint has to guess at those."""
+    earned = flipped(city)
+    return [tile for tile in LINE_TILES if tile not in earned and len(possible_goals(city, tile)) > 1]
+
+
 def doubtful(city: City) -> dict[int, frozenset[Pair]]:
     """The tiles that do not score but may have been earned, each with the goals under which it would be."""
     settled = city.unearned | {tile.tile for tile in progress(city)}

@@ -7,16 +7,19 @@ from collections.abc import Callable
 
 import numpy as np
 
-from scoring.city.batch import BOARD, FULL, MIXED, Cities, beside, flood
-from scoring.city.board import CORNER_TILE, LINE_TILES
+from scoring.city.batch import BOARD, FULL, GOALS, LINE_BITS, MIXED, Cities, beside, flood
+from scoring.city.board import CORNER_TILE
 from scoring.city.bonus import CORNER_TARGET, LINE_TARGET
 from scoring.city.pieces import BONUS_POINTS, ROUNDS, SIZE
 from scoring.city.score import HOME_GROUP_POINTS
 from scoring.value import popcount
 
-_ONE, _NONE = np.uint64(1), np.uint64(0)
+_ONE = np.uint64(1)
+_NONE = np.uint64(0)
 _CHUNK = 2048  # cities per pass: the work stays in the processor's cache
-_SPECIAL, _PARTNER = slice(len(LINE_TILES)), slice(len(LINE_TILES), None)  # the two halves of `Cities.lines`
+_TARGETS = np.array([SIZE if goal == "full" else LINE_TARGET for goal in GOALS], np.int8)
+_TILE_OF_LINE = np.arange(len(LINE_BITS)) // 2
+_OTHER_LINE = np.arange(len(LINE_BITS)) ^ 1  # of the same bonus tile
 # Patterns that a drop can give, as the distances in bits from the first cube: all those of two, and some of three.
 _STEPS = (1, 2, 6, 7, 8, 9, 10, 14, 15, 16, 17, 18)
 _PAIRS = tuple((step,) for step in _STEPS)
@@ -65,27 +68,51 @@ def _other_building_points(boards: _Boards) -> np.ndarray:
     return np.asarray(worth_of_each @ popcount(np.array(one_point + shops_by_zone)).astype(np.float32))
 
 
-def _bonus(cities: Cities) -> tuple[np.ndarray, list[np.ndarray]]:
-    """The number of flipped tiles, and features for how near the others are."""
-    filled = cities.filled
-    room = popcount(cities.lines & ~filled).astype(np.int8)
-    counted_by_goal = np.vstack([cities.tiles, filled, filled])
-    counted = np.take_along_axis(counted_by_goal, np.broadcast_to(cities.goals, room.shape), 0)
-    have = popcount(counted & cities.lines).astype(np.int8)
-    for line in np.flatnonzero((cities.goals == MIXED).any(axis=1)):
-        different = ((cities.tiles & cities.lines[line]) != 0).sum(axis=0)
-        have[line] = np.where(cities.goals[line] == MIXED, different, have[line])
-    need = np.where(cities.goals == FULL, np.int8(SIZE), np.int8(LINE_TARGET)) - have
-    done = (need[_SPECIAL] <= 0) | (need[_PARTNER] <= 0) | cities.kept[_SPECIAL]
-    in_reach = (need <= room) & ~np.vstack([done, done])
-    spare_room = np.where(in_reach, room - need, 0)
-    need = np.where(in_reach, need, 0)
-    corner_need = CORNER_TARGET - np.minimum(popcount(cities.tiles), CORNER_TARGET).astype(np.int8)
-    corner_done = ~corner_need.any(axis=0) | cities.kept[CORNER_TILE]
-    features = [need == count for count in range(1, LINE_TARGET + 1)]
-    features += [need[_PARTNER] == SIZE - 1, spare_room[_SPECIAL], done]
-    features += [corner_need == 1, corner_need == 2, corner_done[None]]
-    return done.sum(axis=0) + corner_done, features
+def _by_goal(chances: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """For each goal and city, the mean of `values` over the lines, weighed by the chance that the goal is there."""
+    if chances.shape[-1] > 1:
+        return np.asarray((chances * values).sum(axis=1))
+    return np.asarray(chances.transpose(0, 2, 1) @ values.astype(np.float32))[:, 0]  # the same, and much quicker
+
+
+def _line_tiles(cities: Cities) -> tuple[np.ndarray, list[np.ndarray]]:
+    """The expected number of earned line tiles, and features for how near each goal's tile is.
+
+    Every goal is tried on every line. The features are those of known goals, averaged by the chances.
+    """
+    have = np.empty((len(GOALS), len(LINE_BITS), len(cities)), np.int8)
+    have[:MIXED] = popcount(cities.tiles[:, None] & LINE_BITS[:, None])
+    have[MIXED] = (have[:MIXED] > 0).sum(axis=0, dtype=np.int8)
+    have[FULL] = have[:MIXED].sum(axis=0, dtype=np.int8)
+    room = SIZE - have[FULL]
+    need = _TARGETS[:, None, None] - have
+    met = need <= 0
+    if cities.partners.shape[-1] > 1:
+        partner_met = np.take_along_axis(met[:, _OTHER_LINE], cities.partners[None], axis=0)[0]
+    else:
+        partner_met = met[cities.partners[:, 0], _OTHER_LINE]
+    done = met | (partner_met | cities.kept[_TILE_OF_LINE])
+    earned = _by_goal(cities.chances, done)
+
+    # The network knows only the six goals that the box holds.
+    chances = cities.chances[:FULL]
+    undone = ~done[:FULL]
+    in_reach = (need[:FULL] <= room) & undone
+    own_need = need[:FULL] * in_reach
+    partner_need = room[_OTHER_LINE] * undone
+    features = [
+        _by_goal(chances, short == count) for count in range(1, LINE_TARGET + 1) for short in (own_need, partner_need)
+    ]
+    features.append(_by_goal(chances, partner_need == SIZE - 1))
+    features.append(_by_goal(chances, (room - own_need) * in_reach))
+    return earned.sum(axis=0), [*features, earned[:FULL]]
+
+
+def _corner(cities: Cities) -> tuple[np.ndarray, list[np.ndarray]]:
+    """Whether the corner tile is earned, and features for how near it is."""
+    need = CORNER_TARGET - np.minimum(popcount(cities.tiles), CORNER_TARGET).astype(np.int8)
+    done = ~need.any(axis=0) | cities.kept[CORNER_TILE]
+    return done, [need == 1, need == 2, done[None]]
 
 
 def _fits(room: np.ndarray, patterns: tuple[tuple[int, ...], ...]) -> list[np.ndarray]:
@@ -140,17 +167,18 @@ def _stage(cities: Cities) -> list[np.ndarray]:
 
 
 def describe(cities: Cities) -> tuple[np.ndarray, np.ndarray]:
-    """Each city's score now, and its column of features."""
+    """Each city's score now, and its column of features. A bonus tile with unknown goals counts by its chance."""
     boards = _Boards(cities)
     home_points = _home_points(boards.scoring_homes, boards.beach)
-    flipped, bonus_features = _bonus(cities)
-    score = _other_building_points(boards) + home_points + BONUS_POINTS * flipped
-    features = [*_room(cities, boards), home_points[None], *bonus_features, *_stage(cities)]
+    line_tiles, line_features = _line_tiles(cities)
+    corner, corner_features = _corner(cities)
+    score = _other_building_points(boards) + home_points + BONUS_POINTS * (line_tiles + corner)
+    features = [*_room(cities, boards), home_points[None], *line_features, *corner_features, *_stage(cities)]
     return score, np.concatenate(features, dtype=np.float32)
 
 
 def worth(cities: Cities, network: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
-    """The expected final score of each city; exact when no round is left."""
+    """The expected final score of each city; exact when no round is left and the goals are known."""
     parts = []
     for start in range(0, len(cities), _CHUNK):
         score, features = describe(cities.take(np.arange(start, min(start + _CHUNK, len(cities)))))

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from scoring import fields
-from scoring.city import moves, notation, shaker
+from scoring.city import bonus, fitting, moves, notation, shaker
 from scoring.city.board import City
-from scoring.city.pieces import CUBES, EMPTY, LETTERS, MAX_PLAYERS, ROUNDS, SIZE
+from scoring.city.pieces import CUBES, EMPTY, LETTERS, MAX_PLAYERS, SIZE
 from scoring.city.score import score, winners
 from scoring.city.settings import CitySettings
 from scoring.city.winners import deciding_tiles
@@ -31,7 +31,10 @@ class CityRules:
     piece_pattern = f"[{letters}]"
     words = {**LETTERS, "住宅": "H", "商店": "S", "工廠": "F", "公園": "P", "道路": "R", "空": EMPTY}
     stand_ins = {"beachfront_layout": Phrase("The Beachfront layout is a stand-in.")}
-    needs = {"beachfront_layout": Phrase("There is no total until the Beachfront layout of your board is entered.")}
+    needs = {
+        "beachfront_layout": Phrase("There is no total until the Beachfront layout of your board is entered."),
+        "round": Phrase("Only the active player's colour fits, so it depends on the round whether you lay it or pass."),
+    }
 
     def subject_of(self, rows: Sequence[str]) -> str:
         return "shake" if max(map(len, rows)) <= _WIDEST_DROP else "city"
@@ -54,14 +57,20 @@ class CityRules:
 
     def moves(self, question: Json, settings: CitySettings) -> Answer:
         city = _city(question, settings)
-        legal = moves.legal_moves(city, notation.parse_offer(question))
-        return {"moves": [move.to_json() for move in legal], "stand_ins": city.stand_ins}
+        offer = notation.parse_offer(question)
+        reasons = {letter: fitting.why_nowhere(city, offer, letter) for letter in CUBES}
+        return {
+            "moves": [move.to_json() for move in moves.legal_moves(city, offer)],
+            "nowhere": {letter: why for letter, why in reasons.items() if why},
+            "stand_ins": city.stand_ins,
+        }
 
     def play(self, question: Json, settings: CitySettings) -> Answer:
         city = _city(question, settings)
         if "move" not in question:
             raise fields.wrong("move", Phrase("an object"), None)
-        offer, move = notation.parse_offer(question), notation.parse_move(question["move"])
+        offer = notation.parse_offer(question)
+        move = notation.parse_move(question["move"])
         answer = notation.city_json(moves.play(city, offer, move))
         if offer.powers:
             answer["powers"] = sorted(offer.powers - move.powers)
@@ -74,23 +83,31 @@ class CityRules:
     def hint(self, question: Json, settings: CitySettings) -> Answer:
         from scoring.city import hints  # here, so that the other commands start without numpy
 
-        city, offer = _city(question, settings), notation.parse_offer(question)
+        city = _city(question, settings)
+        offer = notation.parse_offer(question)
+        earliest, latest = notation.parse_rounds(question.get("round"))
+        players = Term("players", Phrase("The number of players"))
         outlook = hints.Outlook(
-            fields.whole(question.get("round"), Term("round", Phrase("The round")), 1, ROUNDS),
-            fields.whole(
-                fields.optional(question, "players", 1),
-                Term("players", Phrase("The number of players")),
-                1,
-                MAX_PLAYERS,
-            ),
-            fields.flag(fields.optional(question, "active", offer.taken is None), "active"),
-            None if question.get("bag") is None else notation.parse_bag(question["bag"]),
+            round=(earliest + latest) // 2,
+            players=fields.whole(fields.optional(question, "players", 1), players, 1, MAX_PLAYERS),
+            active=fields.flag(fields.optional(question, "active", offer.taken is None), "active"),
+            bag=None if question.get("bag") is None else notation.parse_bag(question["bag"]),
+            seen=notation.parse_seen(question.get("seen")),
+            between=(earliest, latest),
         )
-        now = score(city)
-        needs = now.needs(fields.is_practice(question))
-        best = hints.hints(city, offer, outlook, with_points=not needs)
-        answer = {"hints": [hint.to_json() for hint in best], "stand_ins": city.stand_ins}
-        lacking = [*needs, "bonus"] if city.unknown_tiles else needs
+        lacking = list(score(city).needs(fields.is_practice(question)))
+        with_points = not lacking
+        best = hints.hints(city, offer, outlook, with_points)
+        answer: Answer = {"hints": [hint.to_json() for hint in best], "stand_ins": city.stand_ins}
+        if question.get("try") is not None:
+            move = notation.parse_move(question["try"], "try")
+            answer["tried"] = hints.try_move(city, offer, outlook, move, with_points).to_json()
+        if (tile := hints.goal_to_ask(city, offer, outlook)) is not None:
+            answer["ask_about_tile"] = tile
+        if bonus.unknown_goals(city):
+            lacking.append("bonus")
+        if hints.needs_round(city, offer, outlook):
+            lacking.append("round")
         return answer | {"incomplete": lacking} if lacking else answer
 
     def winners(self, questions: Sequence[Json], settings: CitySettings) -> Answer:

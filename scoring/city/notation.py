@@ -7,7 +7,7 @@ from scoring import fields
 from scoring.city import shaker
 from scoring.city.board import CORNER_TILE, LINE_TILES, SHIPPED_LAYOUTS, UNSEEN, Bonus, City, Faces, Layout, Rows
 from scoring.city.moves import POWERS, CityMove, Offer
-from scoring.city.pieces import BUILDINGS, CUBES, EMPTY, GOALS, SIDES, SIZE
+from scoring.city.pieces import BUILDINGS, CUBES, EMPTY, GOALS, MAX_PLAYERS, ROUNDS, SIDES, SIZE
 from scoring.city.shaker import Bag, Drop
 from scoring.errors import BadInput, Phrase, Term
 from scoring.fields import Json
@@ -134,19 +134,38 @@ def parse_offer(data: Json) -> Offer:
     return Offer(drop, taken, frozenset(fields.choice(power, "powers", POWERS) for power in powers))
 
 
-def parse_move(value: object) -> CityMove:
+def parse_rounds(value: object) -> tuple[int, int]:
+    """The earliest and the latest that a round may be, from one number or from a list of both."""
+    field = Term("round", Phrase("The round"))
+    typed = fields.listed(value, field, 2, 2) if isinstance(value, list | tuple) else [value]
+    rounds = [fields.whole(number, field, 1, ROUNDS) for number in typed]
+    return min(rounds), max(rounds)
+
+
+def parse_seen(value: object) -> tuple[City, ...]:
+    """Other sightings of a game's boards."""
+    boards = []
+    for n, board in enumerate(fields.listed([] if value is None else value, "seen", 0, MAX_PLAYERS * ROUNDS)):
+        try:
+            boards.append(parse_city(fields.mapping(board, Phrase("A position"))))
+        except BadInput as error:
+            raise BadInput("{field}: {cause}", field=f"seen[{n}]", cause=str(error)) from error
+    return tuple(boards)
+
+
+def parse_move(value: object, field: str = "move") -> CityMove:
     """Null, or a move with no `type`, is a pass."""
-    move = fields.mapping({} if value is None else value, "move")
-    cells = fields.listed(fields.optional(move, "cells", []), "move.cells", 0, shaker.DROPPED)
-    letter = fields.choice(move.get("type"), "move.type", list(CUBES)) if cells or move.get("type") else None
+    move = fields.mapping({} if value is None else value, field)
+    cells = fields.listed(fields.optional(move, "cells", []), f"{field}.cells", 0, shaker.DROPPED)
+    letter = fields.choice(move.get("type"), f"{field}.type", list(CUBES)) if cells or move.get("type") else None
     relocate = None
     if move.get("relocate") is not None:
-        ends = fields.listed(move["relocate"], "move.relocate", 2, 2)
-        source, target = (fields.place(end, "move.relocate", 0, SIZE - 1) for end in ends)
+        ends = fields.listed(move["relocate"], f"{field}.relocate", 2, 2)
+        source, target = (fields.place(end, f"{field}.relocate", 0, SIZE - 1) for end in ends)
         relocate = source, target
     return CityMove(
         letter,
-        tuple(sorted(fields.any_place(cell, f"move.cells[{n}]") for n, cell in enumerate(cells))),
-        fields.whole(fields.optional(move, "turn", 0), "move.turn", 0, 3),
+        tuple(sorted(fields.any_place(cell, f"{field}.cells[{n}]") for n, cell in enumerate(cells))),
+        fields.whole(fields.optional(move, "turn", 0), f"{field}.turn", 0, 3),
         relocate,
     )

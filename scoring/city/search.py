@@ -9,13 +9,12 @@ from random import Random
 import numpy as np
 
 from scoring import value
-from scoring.city import batch, moves, shaker
+from scoring.city import batch, beliefs, bonus, moves, shaker
 from scoring.city.batch import Cities
-from scoring.city.board import LINE_TILES, City
+from scoring.city.board import City
 from scoring.city.features import worth
 from scoring.city.moves import CityMove, Offer
 from scoring.city.pieces import CUBES, EMPTY, FREE_FROM_ROUND, ROUNDS
-from scoring.city.score import score
 from scoring.city.shaker import Bag
 from scoring.fields import Place
 
@@ -29,16 +28,31 @@ LIFT = 0.08  # points a turn that looking ahead adds to the network's own play; 
 # Roughly what each unused power is still worth with most of the game to come, in points.
 _RESERVE = {"turn": 2.5, "relocate": 3.0}
 _RESERVE_ROUNDS = 6  # with fewer left, a power may never find its moment, and is worth less
+WORTH_ASKING = 0.25  # points that knowing a tile's goals must add to this one move
+_CONTENDERS = 8  # moves that an answer about a goal may choose among
+_UNLIKELY = 0.03  # an answer with a smaller chance is not tried
 
 
 @dataclass(frozen=True)
 class Outlook:
-    """Where the game stands. `bag` is the shaker before this drop, under the Bag house rule."""
+    """Where the game stands."""
 
     round: int
     players: int = 1
     active: bool = True
-    bag: Bag | None = None
+    bag: Bag | None = None  # the shaker before this drop, under the Bag house rule
+    seen: tuple[City, ...] = ()  # this game's boards, earlier or of other seats, with the faces that they showed
+    between: tuple[int, int] | None = None  # the earliest and the latest that the round may be, if it is a guess
+
+    @property
+    def is_last(self) -> bool:
+        """Whether it is certain that no round follows."""
+        return min(self.between or [self.round]) == ROUNDS
+
+    @property
+    def bar_in_doubt(self) -> bool:
+        """Whether the round may be one that bars the active player's colour, or one that does not."""
+        return len(set(map(moves.bars_a_colour, self.between or ()))) > 1
 
     def barred(self) -> list[float]:
         """For each round to come, the chance that another player takes a colour first."""
@@ -66,7 +80,9 @@ class LikelyDrops:
 @lru_cache(maxsize=8)
 def likely_drops(counts: tuple[int, ...], size: int = DROPS) -> LikelyDrops:
     """`counts` is the cubes of each colour in the shaker. The sample is seeded, so a hint never varies."""
-    rng, known, drops = Random(0), dict[tuple[int, tuple], int](), np.full((size, len(CUBES)), -1)
+    rng = Random(0)
+    known: dict[tuple[int, tuple], int] = {}
+    drops = np.full((size, len(CUBES)), -1)
     for n in range(size):
         drop = shaker.shake(rng, dict(zip(CUBES, counts, strict=True)))
         for letter in shaker.colours(drop):
@@ -79,7 +95,8 @@ def likely_drops(counts: tuple[int, ...], size: int = DROPS) -> LikelyDrops:
 
 def look_ahead(cities: Cities, barred: float, bag: Bag, network: value.ValueNetwork) -> np.ndarray:
     """Each city's worth, averaged over the likely next drops with the best reply to each."""
-    likely, later = likely_drops(tuple(bag.values())), cities.next_round(barred)
+    likely = likely_drops(tuple(bag.values()))
+    later = cities.next_round(barred)
     city, placement = np.nonzero((cities.filled[:, None] & likely.masks) == 0)
     # A column for each pattern, and a last one for the -1 of a missing colour. What does not fit stays at -inf.
     best = np.full((len(cities), likely.pattern[-1] + 2), -np.inf)
@@ -100,10 +117,10 @@ def _colour(move: CityMove) -> int:
     return batch.LETTERS.index(move.type) if move.type else 0
 
 
-def _after(city: City, options: Sequence[CityMove], outlook: Outlook) -> Cities:
+def _after(city: City, options: Sequence[CityMove], outlook: Outlook, belief: np.ndarray) -> Cities:
     starts = list(dict.fromkeys(move.relocate for move in options))
     before = [moves.relocated(city, *start) if start else city for start in starts]
-    cities = Cities.of(before, ROUNDS - outlook.round, [sum(outlook.barred())])
+    cities = Cities.of(before, ROUNDS - outlook.round, [sum(outlook.barred())], belief)
     index = {start: n for n, start in enumerate(starts)}
     return cities.placed(
         np.array([index[move.relocate] for move in options]),
@@ -112,23 +129,26 @@ def _after(city: City, options: Sequence[CityMove], outlook: Outlook) -> Cities:
     )
 
 
-def _relocations(city: City, outlook: Outlook, network: value.ValueNetwork) -> list[tuple[Place, Place]]:
+def _relocations(city: City, outlook: Outlook, belief: np.ndarray) -> list[tuple[Place, Place]]:
     """The moves of one tile that are worth trying: there are too many to try each with every placement."""
-    free, is_last = city.cells_of(EMPTY), outlook.round == ROUNDS
+    free = city.cells_of(EMPTY)
+    is_last = outlook.round == ROUNDS
     every = [(source, target) for letter in CUBES for source in city.cells_of(letter) for target in free]
     if not every or (is_last and len(free) <= _FEW_CELLS):
         return every
-    values = worth(_after(city, [CityMove(relocate=ends) for ends in every], outlook), network)
+    values = worth(_after(city, [CityMove(relocate=ends) for ends in every], outlook, belief), value.shipped("city"))
     return [every[n] for n in np.argsort(-values, kind="stable")[: LAST_RELOCATIONS if is_last else RELOCATIONS]]
 
 
-def _options(city: City, offer: Offer, outlook: Outlook, network: value.ValueNetwork) -> list[CityMove]:
-    relocations = _relocations(city, outlook, network) if "relocate" in offer.powers else []
+def _options(city: City, offer: Offer, outlook: Outlook, belief: np.ndarray) -> list[CityMove]:
+    """Moves that are legal in every round that it may be."""
+    relocations = _relocations(city, outlook, belief) if "relocate" in offer.powers else []
+    widest = replace(offer, taken=None) if outlook.bar_in_doubt else offer
     options = []
     for relocate in (None, *relocations):
         start = moves.relocated(city, *relocate) if relocate else city
         options += [replace(move, relocate=relocate) for move in moves.legal_moves(start, offer)]
-        if moves.may_pass(start, offer):
+        if moves.may_pass(start, widest):
             options.append(CityMove(relocate=relocate))
     return options
 
@@ -139,7 +159,8 @@ def _reserve(powers: frozenset[str], rounds_left: int) -> float:
 
 def prospect(city: City, powers: frozenset[str], outlook: Outlook) -> float:
     """The expected final score once `outlook.round` is over, before the next drop is seen."""
-    left, cities = ROUNDS - outlook.round, _after(city, [CityMove()], outlook)
+    left = ROUNDS - outlook.round
+    cities = _after(city, [CityMove()], outlook, beliefs.belief(city, outlook.seen))
     ahead = look_ahead(cities, outlook.barred()[0], outlook.bag or CUBES, value.shipped("city"))
     return float(ahead[0]) + _reserve(powers, left) + LIFT * left
 
@@ -147,11 +168,15 @@ def prospect(city: City, powers: frozenset[str], outlook: Outlook) -> float:
 def rate(city: City, offer: Offer, outlook: Outlook, also: Sequence[CityMove] = ()) -> list[tuple[CityMove, float]]:
     """The most promising moves and those in `also`, best first, with their expected final scores.
 
-    A pass is among them when it is allowed. In the last round every move is rated, exactly.
+    A pass is among them when it is allowed. In the last round every move is rated, exactly if the goals are known.
     """
-    network, left = value.shipped("city"), ROUNDS - outlook.round
-    options = list(dict.fromkeys([*also, *_options(city, offer, outlook, network)]))
-    cities = _after(city, options, outlook)
+    network = value.shipped("city")
+    left = ROUNDS - outlook.round
+    belief = beliefs.belief(city, outlook.seen)
+    options = list(dict.fromkeys([*also, *_options(city, offer, outlook, belief)]))
+    if not options:
+        return []
+    cities = _after(city, options, outlook, belief)
     reserve = np.array([_reserve(offer.powers - move.powers, left) for move in options])
     values = worth(cities, network) + reserve
     if left:
@@ -161,7 +186,36 @@ def rate(city: City, offer: Offer, outlook: Outlook, also: Sequence[CityMove] = 
         chosen = np.array(list(dict.fromkeys([*range(len(also)), *order[:CANDIDATES], *varied])))
         bag = shaker.bag_after(offer.drop, outlook.bag) if outlook.bag else CUBES
         ahead = look_ahead(cities.take(chosen), outlook.barred()[0], bag, network)
-        options, values = [options[n] for n in chosen], ahead + reserve[chosen] + LIFT * (left - 1)
-    elif not all(map(city.goals_of, LINE_TILES)):  # the batch does not see a tile that any goals would earn
-        values = np.array([score(moves.play(city, offer, move)).total for move in options])
+        options = [options[n] for n in chosen]
+        values = ahead + reserve[chosen] + LIFT * (left - 1)
     return [(options[n], float(values[n])) for n in np.argsort(-values, kind="stable")]
+
+
+def goal_to_ask(city: City, offer: Offer, outlook: Outlook) -> int | None:
+    """The bonus tile whose goals, once known, would most improve this move; None if none would matter.
+
+    It weighs the placements that need no power, without looking ahead.
+    """
+    options = moves.legal_moves(city, replace(offer, powers=frozenset()))
+    unknown = bonus.unknown_goals(city)
+    if not unknown or not options:
+        return None
+    network = value.shipped("city")
+    belief = beliefs.belief(city, outlook.seen)
+    cities = _after(city, options, outlook, belief)
+    contenders = np.argsort(-worth(cities, network), kind="stable")[:_CONTENDERS]
+    answers = [(tile, pair) for tile in unknown for pair, chance in enumerate(belief[tile]) if chance > _UNLIKELY]
+    supposed = [batch.encode_goals(city, beliefs.supposing(belief, tile, pair))[0] for tile, pair in answers]
+    trials = replace(
+        cities.take(np.tile(contenders, len(answers))),
+        chances=np.repeat(np.stack(supposed, axis=-1), len(contenders), axis=-1),
+    )
+    values = worth(trials, network).reshape(len(answers), len(contenders))
+
+    def gain(tile: int) -> float:
+        """Choosing after the answer, less choosing before it."""
+        chances = np.array([belief[tile, pair] if asked == tile else 0 for asked, pair in answers])
+        return float(chances @ values.max(axis=1) - (chances @ values).max())
+
+    best = max(unknown, key=gain)
+    return best if gain(best) >= WORTH_ASKING else None

@@ -97,7 +97,10 @@ class PierRules:
         turns_left = fields.whole(fields.optional(question, "turns_left", len(deck)), "turns_left", 0, len(deck))
         needs = score(pier).needs(fields.is_practice(question), _gives_markers(question))
         best = hints.hints(pier, card, deck, turns_left, with_points=not needs)
-        answer = {"hints": [hint.to_json() for hint in best], "stand_ins": pier.stand_ins}
+        answer: Answer = {"hints": [hint.to_json() for hint in best], "stand_ins": pier.stand_ins}
+        if question.get("try") is not None:
+            move = notation.parse_move(question["try"], "try")
+            answer["tried"] = hints.try_move(pier, card, deck, turns_left, move, with_points=not needs).to_json()
         return answer | {"incomplete": needs} if needs else answer
 
     def winners(self, questions: Sequence[Json], settings: PierSettings) -> Answer:

@@ -1,24 +1,19 @@
-"""The best few turns, each with its reason."""
+"""The best few turns, and any that a player tries, each with its reason."""
 
 from collections.abc import Sequence
+from functools import partial
 
-from scoring.hint import Hint, offer_hints
+from scoring.hint import Hint, judged, offer_hints
 from scoring.pier import moves, search
 from scoring.pier.cards import Card
-from scoring.pier.moves import WAYS, PierMove
-from scoring.pier.position import Pier, step
+from scoring.pier.moves import PierMove
+from scoring.pier.position import Pier
 from scoring.pier.reasons import explain
-from scoring.pier.words import WAY_NAMES, card_name
 
 
-def _name(pier: Pier, move: PierMove) -> str:
-    landing = step(move.place, WAYS[move.push])
-    if landing in pier.cards:
-        return f"pushing the {card_name(pier.cards[landing])} {WAY_NAMES[move.push]}"
-    for way, offset in WAYS.items():
-        if beside := pier.cards.get(step(landing, offset, -1)):
-            return f"laying it {WAY_NAMES[way]} of the {card_name(beside)}"
-    return "laying it apart from the others"
+def _alike(pier: Pier, card: Card, a: PierMove, b: PierMove) -> bool:
+    same_cards = moves.pushed(pier, card, a.place, a.push)[0] == moves.pushed(pier, card, b.place, b.push)[0]
+    return same_cards and bool(a.inspect) == bool(b.inspect)
 
 
 def hints(
@@ -28,14 +23,17 @@ def hints(
 
     Without `with_points`, no points that rest on the tracks or the markers are quoted.
     """
-
-    def alike(a: PierMove, b: PierMove) -> bool:
-        same_cards = moves.pushed(pier, card, a.place, a.push)[0] == moves.pushed(pier, card, b.place, b.push)[0]
-        return same_cards and bool(a.inspect) == bool(b.inspect)
-
     return offer_hints(
         search.rate(pier, card, deck, turns_left),
-        alike,
-        lambda move: _name(pier, move),
-        lambda move: explain(pier, card, move, deck, not turns_left, with_points),
+        partial(_alike, pier, card),
+        partial(explain, pier, card, deck=deck, last=not turns_left, with_points=with_points),
     )
+
+
+def try_move(
+    pier: Pier, card: Card, deck: Sequence[Card], turns_left: int, move: PierMove, with_points: bool = True
+) -> Hint[PierMove]:
+    """Any legal turn, judged as a hint is. Raises IllegalMove."""
+    explanation = explain(pier, card, move, deck, not turns_left, with_points)
+    rated = search.rate(pier, card, deck, turns_left, [move])
+    return judged(rated, partial(_alike, pier, card), move, explanation)

@@ -46,7 +46,8 @@ def _chain(pier: Pier, place: Place, push: str) -> list[Place]:
 
 def pushed(pier: Pier, card: Card, place: Place, push: str) -> tuple[Pier, list[Place]]:
     """The pier after a push, and where the chain now lies, nearest first and without the new card."""
-    way, chain = WAYS[push], _chain(pier, place, push)
+    way = WAYS[push]
+    chain = _chain(pier, place, push)
     moved = {step(p, way) if p in chain else p: here for p, here in pier.placed.items()}
     return pier.with_cards({**moved, step(place, way): PlacedCard(card)}), [step(p, way) for p in chain]
 
@@ -117,26 +118,33 @@ def _inspected(pier: Pier, place: Place) -> Pier:
     return replace(pier, inspectors=pier.inspectors | {place}, inspectors_left=pier.inspectors_left - 1)
 
 
+def _check_place(pier: Pier, place: Place) -> None:
+    if place in pier.cards:
+        raise IllegalMove("The card goes on an empty place, and {place} is taken.", place=_named(place))
+    if not any(step(place, way) in pier.cards for way in WAYS.values()):
+        raise IllegalMove("The card must share a side with another, and at {place} it does not.", place=_named(place))
+
+
+def turns_at(pier: Pier, card: Card, place: Place) -> list[PierMove]:
+    """Every whole turn that starts by putting the card here, each push first on its own. Raises IllegalMove."""
+    _check_place(pier, place)
+    turns = []
+    for push in WAYS:
+        after, chain = pushed(pier, card, place, push)
+        for momo in (None, *findable(after, chain)):
+            vendors = inspectable(_without_momo(after, momo) if momo else after)
+            turns += [PierMove(place, push, momo, vendor) for vendor in (None, *vendors)]
+    return turns
+
+
 def legal_moves(pier: Pier, card: Card) -> list[PierMove]:
     """Every whole turn."""
-    moves = []
-    for place in open_places(pier):
-        for push in WAYS:
-            after, chain = pushed(pier, card, place, push)
-            for momo in (None, *findable(after, chain)):
-                vendors = inspectable(_without_momo(after, momo) if momo else after)
-                moves += [PierMove(place, push, momo, vendor) for vendor in (None, *vendors)]
-    return moves
+    return [turn for place in open_places(pier) for turn in turns_at(pier, card, place)]
 
 
 def play(pier: Pier, card: Card, move: PierMove) -> Pier:
     """The pier after the turn. Raises IllegalMove, naming the rule that it breaks."""
-    if move.place in pier.cards:
-        raise IllegalMove("The card goes on an empty place, and {place} is taken.", place=_named(move.place))
-    if not any(step(move.place, way) in pier.cards for way in WAYS.values()):
-        raise IllegalMove(
-            "The card must share a side with another, and at {place} it does not.", place=_named(move.place)
-        )
+    _check_place(pier, move.place)
     pier, chain = pushed(pier, card, move.place, move.push)
     if move.remove:
         if move.remove not in chain or not cards.is_momo(pier.cards[move.remove]):

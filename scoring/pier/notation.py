@@ -211,11 +211,13 @@ def pier_json(pier: Pier) -> dict[str, Any]:
     return data
 
 
-def parse_move(value: object) -> PierMove:
+def parse_move(value: object, field: str = "move") -> PierMove:
     """A whole turn."""
-    move = fields.mapping(value, "move")
-    remove, inspect = (
-        None if move.get(k) is None else fields.any_place(move[k], f"move.{k}") for k in ("remove", "inspect")
-    )
-    push = fields.choice(move.get("push"), "move.push", list(WAYS))
-    return PierMove(fields.any_place(move.get("place"), "move.place"), push, remove, inspect)
+    move = fields.mapping(value, field)
+
+    def optional_place(key: str) -> Place | None:
+        return None if move.get(key) is None else fields.any_place(move[key], f"{field}.{key}")
+
+    push = fields.choice(move.get("push"), f"{field}.push", list(WAYS))
+    place = fields.any_place(move.get("place"), f"{field}.place")
+    return PierMove(place, push, optional_place("remove"), optional_place("inspect"))

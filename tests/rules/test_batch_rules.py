@@ -19,10 +19,17 @@ from scoring.pier.score import score as pier_score
 from tests.rules.random_positions import random_card, random_city, random_pier
 
 
+def agrees(expected, city):
+    """Exactly, but for the tiles that unknown goals leave in doubt: the search counts those by their chances."""
+    score = city_score(city)
+    return score.total - 1e-3 <= expected <= score.total + 3 * len(score.doubtful_tiles) + 1e-3
+
+
 def test_a_batch_of_cities_scores_as_each_does_alone():
     cities = [random_city(Random(seed)) for seed in range(600)]
     scores, _ = city_features.describe(Cities.of(cities, 0, [0]))
-    assert list(scores) == [city_score(city).total for city in cities]
+    assert all(map(agrees, scores, cities))
+    assert sum(not city_score(city).doubtful_tiles for city in cities) > 300
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -33,7 +40,7 @@ def test_every_last_placement_is_rated_at_its_true_score(seed):
     rated = city_search.rate(city, offer, city_search.Outlook(15))
     assert {move for move, _ in rated} >= set(city_moves.legal_moves(city, offer))
     for move, expected in rng.sample(rated, min(len(rated), 40)):
-        assert expected == city_score(city_moves.play(city, offer, move)).total
+        assert agrees(expected, city_moves.play(city, offer, move))
 
 
 def test_a_batch_of_piers_scores_as_each_does_alone():

@@ -65,8 +65,9 @@ def test_play_keeps_the_faces_and_flips_a_tile_as_it_is_earned():
 
 def test_hints_expect_the_flipped_tiles_too():
     question = {"rows": FOUR_SHOPS, "shake": DROP, "round": 15}
-    plain, flipped = (tablescore.hint(question | {"bonus_flipped": [face] * 6}) for face in (False, True))
-    assert flipped["hints"][0]["expected"] == plain["hints"][0]["expected"] + 18
+    first = tablescore.hint(question | {"bonus_flipped": [True] * 6})["hints"][0]
+    plain = tablescore.score(tablescore.play(question | {"move": first["move"]}))
+    assert first["expected"] == plain["total"] + 18
 
 
 def test_every_bonus_tile_can_say_what_it_earns():
