@@ -1,37 +1,33 @@
-"""What Check my copy has found out about the owner's copy of each game."""
+"""How the reader did in Check my copy, on photos that it had not been taught."""
 
 from dataclasses import asdict, dataclass
 
 from calibration.profile import Profile
-from scoring.fields import Json
-from scoring.games import NAMES
+from scoring.questions import SUBJECTS
 
-FORMAT = 1
-_DOCUMENT = "checks"
+DOCUMENT = "checks"
 
 
 @dataclass(frozen=True)
 class Check:
-    """How the reader did on a photo that it had not been taught. No `pieces` means that the owner lacks the game."""
+    """One subject's latest check. With no `pieces`, the owner chose to go without one."""
 
     pieces: int = 0
     right: int = 0
-
-
-def _parse(data: Json) -> dict[str, Check]:
-    return {game: Check(**check) for game, check in data["games"].items()}
+    unread_tiles: int = 0  # bonus tiles whose goals neither the reader nor the owner gave
+    marked: bool = False  # the owner had to mark its corners
 
 
 def latest(profile: Profile) -> dict[str, Check]:
-    """By game. One that was never checked is left out."""
-    return profile.document(_DOCUMENT, _parse) or {}
+    """By subject. One that was never checked is left out."""
+    return profile.document(DOCUMENT, lambda data: {subject: Check(**one) for subject, one in data.items()}) or {}
 
 
-def save(profile: Profile, checks: dict[str, Check]) -> None:
-    """Replaces them all."""
-    profile.save_document(_DOCUMENT, {"format": FORMAT, "games": {game: asdict(one) for game, one in checks.items()}})
+def save(profile: Profile, subject: str, check: Check) -> None:
+    with profile.database.writing() as db:
+        profile.write(db, DOCUMENT, (profile.read(db, DOCUMENT, dict) or {}) | {subject: asdict(check)})
 
 
 def are_done(profile: Profile) -> bool:
-    """Whether every game has been checked, or is one that the owner lacks."""
-    return latest(profile).keys() >= set(NAMES)
+    """Whether every subject has been checked, or left out on purpose."""
+    return latest(profile).keys() >= set(SUBJECTS)

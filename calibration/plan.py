@@ -61,15 +61,3 @@ def _area(value: object, name: str) -> Area:
     if min(abs(x1 - x0), abs(y1 - y0)) < _SMALLEST:
         raise BadInput("An area is too small. Drag its corners further apart.")
     return min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)
-
-
-def forget(profile: Any) -> None:
-    profile.save_plan(None)
-
-
-def starts_games(profile: Any) -> bool:
-    return bool(profile.starts_games())
-
-
-def set_starts_games(profile: Any, on: bool) -> None:
-    profile.save_starts_games(on)

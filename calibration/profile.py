@@ -34,12 +34,12 @@ class Profile:
     def document(self, name: str, parse: Callable[[Any], T]) -> T | None:
         """A stored JSON document, parsed; None if there is none. Raises StorageError."""
         with self.database.reading() as db:
-            return self._read(db, name, parse)
+            return self.read(db, name, parse)
 
     def save_document(self, name: str, body: Any) -> None:
         """Replaces a document with `body`, which is JSON data."""
         with self.database.writing() as db:
-            _write(db, name, body)
+            self.write(db, name, body)
 
     def settings(self, settings_type: type[S]) -> S:
         """One game's settings, by their class. The method is a `scoring.protocol.SettingsSource`."""
@@ -48,8 +48,8 @@ class Profile:
     def change_settings(self, settings_type: type[S], change: Callable[[S], S]) -> S:
         """Stores and returns `change(settings)`. It is one transaction, so two changes at once both hold."""
         with self.database.writing() as db:
-            changed = change(self._read(db, "settings", settings_type.parse) or settings_type())
-            _write(db, "settings", (self._read(db, "settings", dict) or {}) | changed.to_json())
+            changed = change(self.read(db, "settings", settings_type.parse) or settings_type())
+            self.write(db, "settings", (self.read(db, "settings", dict) or {}) | changed.to_json())
         return changed
 
     def plan(self) -> Plan | None:
@@ -74,7 +74,8 @@ class Profile:
     def save_pin_hash(self, pin_hash: str | None) -> None:
         self.save_document("pin", pin_hash)
 
-    def _read(self, db: sqlite3.Connection, name: str, parse: Callable[[Any], T]) -> T | None:
+    def read(self, db: sqlite3.Connection, name: str, parse: Callable[[Any], T]) -> T | None:
+        """As `document`, within a transaction of `database`."""
         found = db.execute("SELECT body FROM documents WHERE name = ?", (name,)).fetchone()
         try:
             body = json.loads(found[0]) if found else None
@@ -82,6 +83,6 @@ class Profile:
         except (AttributeError, LookupError, TypeError, ValueError) as error:
             raise self.database.damaged(f"{name}: {error}") from error
 
-
-def _write(db: sqlite3.Connection, name: str, body: Any) -> None:
-    db.execute("INSERT OR REPLACE INTO documents VALUES (?, ?)", (name, json.dumps(body)))
+    def write(self, db: sqlite3.Connection, name: str, body: Any) -> None:
+        """As `save_document`, within a transaction of `database`."""
+        db.execute("INSERT OR REPLACE INTO documents VALUES (?, ?)", (name, json.dumps(body)))

@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 
 import numpy as np
 
-from calibration.plan import WHOLE, Area, starts_games
+from calibration.plan import WHOLE, Area
 from calibration.profile import Profile
 from device.following import LaidOut
 from device.recorder import Recorder
@@ -247,7 +247,7 @@ class Watcher:
             self._waited_for_a_hand, self._unsearched_since = True, self._view.now
             return False
         self._waited_for_a_hand = False
-        return not self._owners_camera or (starts_games(self._profile) and not self._kept_on_a_phone(name, things))
+        return not self._owners_camera or (self._profile.starts_games() and not self._kept_on_a_phone(name, things))
 
     def _start(self, name: str, laid_out: LaidOut, things: Sequence[Sighting]) -> bool:
         settings = self._profile.settings(questions.GAMES[name].settings_type)

@@ -31,7 +31,10 @@ COMMANDS = {
     "teach": ("photos.teach", "learn your pieces from a photo and its true position"),
     "follow": ("follow.run", "follow a filmed game: a video, a folder of photos, or a saved report"),
     "lessons": ("stored.lessons", "list what has been taught"),
+    "export-copy": ("copy_file.export", "save your tracks, layouts, deck and lessons for another owner"),
     "forget": ("stored.forget", "take a lesson back"),
+    "import-copy": ("copy_file.take_in", "take in another owner's copy file"),
+    "undo": ("copy_file.undo", "take back an import, or another change to your copy"),
     "backup": ("stored.backup", "save games, profile and settings in one file"),
     "restore": ("stored.restore", "bring a backup in, setting the present data aside"),
     "pin": ("stored.show_pin", "show the owner's PIN"),
@@ -43,7 +46,10 @@ EXAMPLES = {
     **{command: example for game in GAMES.values() for command, example in game.examples.items()},
     "follow": "tablescore follow game.mp4 --save",
     "lessons": "tablescore lessons",
+    "export-copy": "tablescore export-copy copy.json",
     "forget": "tablescore forget 1",
+    "import-copy": "tablescore import-copy copy.json",
+    "undo": "tablescore undo 1",
     "backup": "tablescore backup tablescore.zip",
     "restore": "tablescore restore tablescore.zip",
     "pin": "tablescore pin",
@@ -98,10 +104,12 @@ def _parser() -> argparse.ArgumentParser:
     add("teach", "--truth", required=True, metavar="FILE", help="the true position, as JSON or a bare grid")
     add("forget", "lesson", type=int, help="its number in `tablescore lessons`")
     add("pin", "--set", action="store_true", help="first take its digits from standard input")
-    add("backup restore", "file", type=Path, metavar="FILE")
+    add("backup restore export-copy import-copy", "file", type=Path, metavar="FILE")
+    add("import-copy", "--dry-run", action="store_true", help="only list what would change")
+    add("undo", "change", type=int, help="its number, as `import-copy` gave it")
     add(f"{rules} read teach follow lessons", "--json", action="store_true", help="answer each with one line of JSON")
     add(
-        f"{rules} read teach follow lessons forget",
+        f"{rules} read teach follow lessons forget export-copy import-copy undo",
         "--profile",
         metavar="DIR",
         help="default: the one in the data directory",
@@ -145,8 +153,8 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _run(args: argparse.Namespace) -> int:
-    # `teach` is left out, because that is how a new profile is started.
-    if args.command != "teach" and (warning := profile_warning(getattr(args, "profile", None))):
+    starts_a_profile = args.command in ("teach", "import-copy")
+    if not starts_a_profile and (warning := profile_warning(getattr(args, "profile", None))):
         print(f"tablescore: {warning}", file=sys.stderr)
     module, function = COMMANDS[args.command][0].split(".")
     try:

@@ -8,7 +8,7 @@ from statistics import mode
 import cv2
 import numpy as np
 
-from calibration.plan import WHOLE, Area, Plan
+from calibration.plan import Area, Plan
 from scoring.errors import Phrase
 from vision import areas, mat, photo, quality
 from vision.errors import BadPhoto, Unreadable
@@ -75,10 +75,3 @@ def survey(picture: np.ndarray, reader: Reader) -> Survey:
     else:
         plan = Plan(mode([reading.north for reading in readings] or [Plan.north]), dict(found))
     return Survey(plan, ["mat", *found] if sheet else list(found), _advice(picture, readings, sheet))
-
-
-def view_of(picture: np.ndarray, plan: Plan | None, subject: str, reader: Reader) -> np.ndarray:
-    """The part of the camera's picture with the first of a subject, for a lesson. All of it, if none is found."""
-    plan = plan or Plan()
-    places = plan.areas.get(subject) or survey(picture, reader).plan.areas.get(subject) or (WHOLE,)
-    return areas.balanced(areas.crop(picture, places[0]), plan.gains)

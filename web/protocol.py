@@ -1,7 +1,7 @@
 """What a game's folder gives the shared pages: the object `GAME` in `web/<name>/game.py`.
 
 Its `templates/` folder also holds `pieces.html` (how `parts/draw.html` draws its cells), `shapes.svg`,
-`help.html` and `copy.html`.
+and `help.html`.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -26,12 +26,10 @@ class SubjectPages:
     title: Phrase
     size: int | None  # of its square grid; None if it has no border, and grows
     first_places: tuple[Place, ...]  # asked for one by one when it is tapped in with no photo
-    lesson_plan: Phrase  # what to lay out for a lesson
     rows: Callable[[Mapping[Place, str]], list[str]]  # tokens as notation
     cell: Callable[[str], Cell]  # one token, ready to draw
     choices: Callable[[str], Sequence[str]]  # the tokens offered for a place that now holds this one
     draw: Callable[["Sighting"], Board]
-    set_plan: Phrase | None = None  # how to lay out every piece for one photo, where that is a lesson
     # Where tiles lie round its edge: the page that sets one (given a slot, the way back and the tile's number),
     # and the `bonus` that a lesson learns from them.
     edge_url: Callable[[str, str, int], str] | None = None
@@ -50,7 +48,6 @@ class GamePages:
     score: Callable[[list["Sighting"]], str]
     hint: Callable[[list["Sighting"]], str]
     help: Callable[[], Mapping[str, object]]  # what its help.html is given
-    copy: Callable[[], Mapping[str, object]]  # what its copy.html is given
 
 
 def games() -> dict[str, GamePages]:

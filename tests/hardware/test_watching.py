@@ -8,7 +8,6 @@ import cv2
 import numpy as np
 import pytest
 
-from calibration import plan
 from calibration.profile import Profile
 from device.watcher import Watcher
 from scoring.city.board import BARE
@@ -114,9 +113,9 @@ def test_a_table_laid_again_is_a_new_game_and_one_without_a_move_is_not_kept(hom
 
 def test_it_starts_nothing_when_told_not_to_or_while_a_phone_keeps_the_game(home, pier):
     camera = Camera(home)
-    plan.set_starts_games(camera.profile, False)
+    camera.profile.save_starts_games(False)
     assert camera.show(pier(RING)) is None
-    plan.set_starts_games(camera.profile, True)
+    camera.profile.save_starts_games(True)
     camera.games.create(pier_setup(), SetPier(RING))
     camera.watcher.read_again()
     assert camera.show(pier(RING)) is None

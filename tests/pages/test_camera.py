@@ -5,7 +5,6 @@ from types import SimpleNamespace
 
 import pytest
 
-from calibration.plan import starts_games
 from device.watcher import Status
 from scoring.errors import Phrase
 from table.city.actions import SetDrop
@@ -83,10 +82,8 @@ def test_the_cameras_controls(client, quick_thumb, services, station):
     quick_thumb.go("/camera")
     quick_thumb.tap("#refocus")
     client.post("/camera/starts-games")
-    assert station.refocused == [True] and not starts_games(services.profile)
+    assert station.refocused == [True] and not services.profile.starts_games()
     assert client.get(quick_thumb.find("#report").get("href")).data == b"the last minutes"
-    quick_thumb.tap("#lesson-city")
-    assert quick_thumb.url.startswith("/settings/lessons/new")
 
 
 def test_the_demo_opens_the_game_that_it_lays_out(quick_thumb, services, station):
@@ -103,5 +100,5 @@ def test_the_demo_opens_the_game_that_it_lays_out(quick_thumb, services, station
 
 def test_the_pin_guards_the_cameras_settings_and_pictures(client, services, station):
     services.profile.save_pin_hash("pbkdf2:sha256:1$salt$hash")
-    posts = [client.post(f"/camera/{path}") for path in ("calibrate", "calibrate/forget", "starts-games", "lesson")]
+    posts = [client.post(f"/camera/{path}") for path in ("calibrate", "calibrate/forget", "starts-games")]
     assert {response.status_code for response in (*posts, client.get("/camera/report.zip"))} == {403}

@@ -1,4 +1,4 @@
-"""Every screen of Score, Hint, Help and Your copy suits one thumb."""
+"""Every screen of Score, Hint and Help suits one thumb."""
 
 from itertools import cycle
 
@@ -45,7 +45,7 @@ def tour(thumb, script):
     thumb.tap("#help")
     yield "pier help"
     thumb.tap("#close", "#back")
-    for targets in ("#settings", "#copy", "#tracks", "#back #deck", "#back #layout-beachfront", "#back #back #lessons"):
+    for targets in ("#settings",):
         thumb.tap(*targets.split())
         yield targets
 

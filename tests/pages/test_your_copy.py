@@ -1,12 +1,14 @@
-"""The owner's tracks, deck, layout and lessons; and the PIN that guards them."""
+"""Entering the tracks, the deck and the layouts, and taking a change back."""
 
 import pytest
 
+from scoring.city.notation import layout_json
 from scoring.city.settings import CitySettings
 from scoring.pier.notation import tracks_json
 from scoring.pier.settings import PierSettings
-from tests.examples import DROP, PIER, jpeg
-from tests.pages.scripted import seen
+from tests.pages.entering import BEACHFRONT, TRACKS, enter_tracks, paint_beachfront
+
+SHORT_TRACKS = [["1"], ["2"], ["3"], ["4"]]
 
 
 @pytest.fixture
@@ -14,52 +16,102 @@ def thumb(quick_thumb):
     return quick_thumb
 
 
-def test_a_score_on_stand_ins_leads_through_them_all_and_back(thumb, script, services):
-    script.photograph(thumb, seen("pier", PIER), camera="#score")
-    thumb.tap("#set-stand-in", "#worth-7", "#icon-up", "#worth-0", "#length-less", "#marker-2,1", "#worth-30")
-    thumb.tap("#marker-2,1", "#ten", "#save")
-    assert thumb.text("#total") == "42"
+def tracks(services):
+    return tracks_json(services.profile.settings(PierSettings).tracks)
+
+
+def test_four_tracks_entered_as_the_page_says_come_out_exactly(site, phone, services):
+    thumb = phone(f"{site}/settings/fish?back=/settings")
+    enter_tracks(thumb)
+    assert tracks(services) == TRACKS
+    assert thumb.page.url == f"{site}/settings"
+
+
+def test_keys_tapped_faster_than_the_server_answers_all_count_in_order(site, phone, services):
+    thumb = phone(f"{site}/settings/fish")
+    keys = ["press-1", "press-2", "press-up", "press-next", "press-7"]
+    others = [target for fish in (1, 2, 3) for target in (f"marker-{fish},1", f"press-{fish}")]
+    thumb.page.evaluate("(ids) => ids.forEach((id) => document.getElementById(id).click())", [*keys, *others, "save"])
+    thumb.settle()
+    assert tracks(services) == [["12 up", "7"], ["1"], ["2"], ["3"]]
+
+
+def test_a_slip_in_a_track_is_mended_in_place(thumb, services):
+    thumb.go("/settings/fish")
+    enter_tracks(thumb)
+    thumb.tap("#fish", "#marker-0,2", "#press-1", "#press-2")
+    thumb.tap("#marker-0,3", "#press-up", "#press-up")
+    thumb.tap("#marker-0,4", "#press-clear", "#press-clear")
+    thumb.tap("#marker-0,4", "#press-clear", "#press-loop", "#save")
+    assert tracks(services) == [["5", "12", "17 up", "loop"], *TRACKS[1:]]
+
+
+def test_a_fish_with_no_spaces_is_refused_and_the_others_are_kept(client, thumb, services):
+    thumb.go("/settings/fish")
+    thumb.tap("#press-9")
+    refused = client.post("/settings/fish", data={"save": "1"})
+    assert refused.status_code == 400 and "2nd fish" in refused.text
+    thumb.tap("#marker-1,1", "#press-1", "#marker-2,1", "#press-2", "#marker-3,1", "#press-3", "#save")
+    assert tracks(services) == [["9"], ["1"], ["2"], ["3"]]
+
+
+def test_beachfront_comes_out_as_painted_and_leads_back(thumb, services):
+    thumb.go("/settings/layout/beachfront?back=/settings")
+    paint_beachfront(thumb)
+    city = services.profile.settings(CitySettings)
+    assert layout_json(city.layouts["beachfront"]) == BEACHFRONT and not city.stand_ins
+    assert thumb.url == "/settings?"
+
+
+def test_an_unpainted_beachfront_cannot_be_saved(client, services):
+    assert "No cell is concrete" in client.post("/settings/layout/beachfront", data={"save": "1"}).text
+    client.post("/settings/layout/beachfront", data={"at": "0,0"})
+    assert "No cell is on the beach" in client.post("/settings/layout/beachfront", data={"save": "1"}).text
+    assert services.profile.settings(CitySettings).stand_ins == ["beachfront_layout"]
+
+
+def test_landlocked_is_inferred_until_the_owner_has_compared_it(thumb):
     thumb.go("/settings/copy")
-    thumb.tap("#next", "#brush-beach", "#at-2,2", "#save", "#next")
-    thumb.tap("#card-R2", "#card-R1", "#card-R1", "#card-R1", "#card-R1", "#save")
-    assert thumb.text("#next") == "On to the lessons"
-    pier, city = services.profile.settings(PierSettings), services.profile.settings(CitySettings)
-    assert tracks_json(pier.tracks)[0] == ["7", "up", "18"]
-    assert (pier.deck.count("R1"), pier.deck.count("R2"), city.layouts["beachfront"].beach[2]) == (1, 2, "..x..x")
+    assert "inferred" in thumb.text("#landlocked")
+    thumb.tap("#landlocked", "#save")
+    assert "Entered." in thumb.text("#landlocked")
 
 
-def test_taps_count_for_nothing_until_saved_and_outlast_saving_something_else(client, services):
+def test_the_deck_is_counted_by_taps_and_an_unlikely_one_is_questioned(thumb, services):
+    thumb.go("/settings/deck?back=/settings")
+    assert thumb.text("#save") == "Save it anyway"
+    thumb.tap("#card-R2", "#card-R4", "#card-R4", "#card-R8")
+    assert thumb.text("#save") == "This matches my deck"
+    thumb.tap("#save")
+    deck = services.profile.settings(PierSettings).deck
+    assert [deck.count(f"R{number}") for number in range(1, 9)] == [1, 2, 1, 3, 1, 1, 1, 2]
+    assert thumb.url == "/settings?"
+
+
+def test_taps_count_for_nothing_until_saved_and_outlast_saving_something_else(client, thumb, services):
     client.post("/settings/layout/beachfront", data={"at": "2,2"})
-    client.post("/settings/fish", data={"worth": "9"})
-    client.post("/settings/deck/save")
+    client.post("/settings/fish", data={"press": "9"})
+    client.post("/settings/deck", data={"save": "1"})
     assert services.profile.settings(CitySettings).stand_ins == ["beachfront_layout"]
     assert services.profile.settings(PierSettings).stand_ins == ["fish_tracks"]
-    client.post("/settings/fish/save")
-    assert services.profile.settings(PierSettings).tracks.worth(0, 1) == 9
+    thumb.go("/settings/fish")
+    assert "9" in thumb.text("#marker-0,1")
 
 
-def test_an_unlikely_deck_is_questioned(client):
-    client.post("/settings/deck", data={"card": "R1"})
-    assert "13 red and 8 blue." in client.get("/settings/deck").text
+def test_any_change_can_be_undone_and_done_again_from_another_phone(app, thumb, services):
+    thumb.go("/settings/fish")
+    enter_tracks(thumb, SHORT_TRACKS)
+    thumb.tap("#fish", "#press-8", "#save", "#deck", "#save")
+    other = type(thumb)(app.test_client())
+    other.go("/settings/changes")
+    other.tap("#change-2")
+    assert tracks(services) == SHORT_TRACKS
+    other.tap("#change-1")
+    assert services.profile.settings(PierSettings).stand_ins == ["fish_tracks"]
+    other.tap("#change-1", "#change-2")
+    assert tracks(services) == [["8"], *SHORT_TRACKS[1:]]
 
 
-def test_a_lesson_is_stored_once_and_forgetting_asks_first(site, phone, services):
-    thumb = phone(site)
-    thumb.go("/settings/lessons")
-    thumb.photograph(jpeg("shake"), "#lesson-shake")
-    thumb.tap("#learn")
-    thumb.back()
-    [lesson] = services.profile.lessons.all()
-    assert lesson.rows == DROP and not thumb.has("#learn")
-    thumb.tap(f"#forget-{lesson.id}")
-    assert services.profile.lessons.all()
-    thumb.tap(f"#forget-{lesson.id}-yes")
-    assert not services.profile.lessons.all()
-
-
-def test_one_photo_of_every_card_is_a_lesson(thumb, services):
-    rows = ["R1 R1 R2 R3 R3", "R4 R5 R5 R6 R7", "R7 R8 B1 B2 B3", "B4 B5 B6 B7 B8"]
-    thumb.go("/settings/lessons")
-    thumb.photograph(jpeg("pier", rows), "#set-pier")
-    thumb.tap("#learn")
-    assert [lesson.rows for lesson in services.profile.lessons.all()] == [rows]
+def test_back_never_leads_to_another_site(client):
+    saved = client.post("/settings/deck", data={"save": "1", "back": "//elsewhere.example/"})
+    assert saved.location.endswith("/settings/copy")

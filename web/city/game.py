@@ -28,7 +28,6 @@ _CITY = SubjectPages(
     title=Phrase("City"),
     size=SIZE,
     first_places=(),
-    lesson_plan=Phrase("A board with its bonus tiles, three or more of each building, and some empty cells."),
     rows=seen.rows,
     cell=drawing.cell,
     choices=lambda _: (*CUBES, EMPTY),
@@ -42,7 +41,6 @@ _DROP = SubjectPages(
     title=Phrase("Drop"),
     size=3,
     first_places=drawing.DROP_PLACES,
-    lesson_plan=Phrase("A drop with all five colours in it."),
     rows=partial(seen.rows, size=3),
     cell=drawing.cell,
     choices=lambda _: tuple(CUBES),
@@ -57,5 +55,4 @@ GAME = GamePages(
     score=score.take,
     hint=hint.take,
     help=help.examples,
-    copy=lambda: {"layouts": _settings().layouts},
 )

@@ -1,80 +1,57 @@
-"""Lessons: the owner photographs their pieces and confirms the reading, and can take any lesson back."""
+"""The lessons: each one's cropped pieces with their labels, so that a wrong one can be found and taken back."""
 
-from dataclasses import replace
-
+import numpy as np
 from flask import Blueprint, Response, render_template, url_for
-from flask.typing import ResponseReturnValue
 
+from calibration import changes
+from calibration.lessons import Lesson
 from scoring.errors import BadInput, Phrase
-from vision.reading import tokens_of
-from web import forms, language, learning, limits, pin, protocol, sightings, uploads
+from vision import crops, photo
+from web import forms, pin
+from web.copy import parts
+from web.copy.protocol import copy_of
 from web.services import services
-from web.sightings import Sighting
 
-LESSONS_A_PAGE = 12
-SLOT = "lesson"
+LESSONS_A_PAGE = 3
+_QUALITY = 75
 blueprint = Blueprint("lessons", __name__, url_prefix="/settings/lessons")
 blueprint.before_request(pin.guard)
 
 
 @blueprint.get("")
 def show() -> str:
-    lessons, page = services().profile.lessons.all()[::-1], forms.number("page", 0, 10**6) or 0
+    """Those that disagree with the others come first, and then the newest. Like labels lie side by side."""
+    profile, page = services().profile, forms.number("page", 0, 10**6) or 0
+    odd = services().worker.run(services().reader.contradictions)
+    lessons = sorted(profile.lessons.all(), key=lambda lesson: (lesson.id not in odd, -lesson.id))
     listed = []
     for lesson in lessons[page * LESSONS_A_PAGE :][:LESSONS_A_PAGE]:
-        board = Sighting(lesson.subject, tokens_of(lesson.subject, lesson.rows)).board()
-        board.edge = {}
-        listed.append((lesson, board))
-    return render_template(
-        "lessons.html",
-        listed=listed,
-        page=page,
-        more=len(lessons) > (page + 1) * LESSONS_A_PAGE,
-        counts={name: sum(lesson.subject == name for lesson in lessons) for name in protocol.subjects()},
-    )
+        rows = crops.shown(profile, lesson).items()
+        pieces = [(row not in odd.get(lesson.id, ()), label, n) for n, (row, (label, _)) in enumerate(rows)]
+        cell = copy_of(lesson.subject).labelled
+        listed.append((lesson, [(n, cell(lesson.subject, label), agrees) for agrees, label, n in sorted(pieces)]))
+    more = len(lessons) > (page + 1) * LESSONS_A_PAGE
+    return render_template("copy/lessons.html", listed=listed, odd=odd, page=page, more=more)
 
 
-@blueprint.post("")
-@limits.takes_a_photo
-def photograph() -> Response:
-    """With `set`, the photo is of every piece laid out."""
-    subject = forms.choice("of", protocol.subjects())
-    found = uploads.receive([subject], whole_set=bool(forms.last("set"))).sightings
-    readable = [sighting for sighting in found if sighting.lattice]
-    if not readable:
-        raise BadInput("A lesson needs a photo that can be read. Take it again.")
-    sightings.keep(SLOT, replace(readable[0], retake=language.here()))
-    return forms.go(url_for(".check"))
+def _lesson(number: int) -> Lesson:
+    for lesson in services().profile.lessons.all():
+        if lesson.id == number:
+            return lesson
+    raise BadInput("There is no lesson {lesson}.", lesson=number)
 
 
-@blueprint.get("/new")
-def check() -> ResponseReturnValue:
-    sighting, here = sightings.recall(SLOT), url_for(".check")
-    if not sighting:
-        return forms.go(url_for(".show"))
-    return render_template(
-        "lesson.html",
-        sighting=sighting,
-        board=sightings.linked_board(SLOT, sighting, here),
-        check_url=sightings.editor_url(SLOT, here),
-        photo_url=sightings.photo_url(SLOT, here),
-    )
-
-
-@blueprint.post("/new")
-def confirm() -> Response:
-    if sighting := sightings.recall(SLOT):  # a second tap finds it gone
-        if sighting.invented:
-            raise BadInput("These pieces are invented, so nothing can be learned from them.")
-        goals = sighting.pages.edge_goals(sighting) if sighting.pages.edge_goals else None
-        lesson = learning.learn(sighting, "lesson", goals)
-        sightings.keep(SLOT, Sighting())
-        if lesson:
-            forms.tell(Phrase("Learned from this photo."), Phrase("Undo"), url_for(".forget", lesson=lesson), post=True)
-    return forms.go(url_for(".show"))
+@blueprint.get("/<int:lesson>.jpg")
+def strip(lesson: int) -> Response:
+    """Its pieces side by side, so that a page fetches one picture for each lesson."""
+    pieces = [picture for _, picture in crops.shown(services().profile, _lesson(lesson)).values()]
+    whole = np.hstack(pieces or [np.zeros((1, 1, 3), np.uint8)])
+    return Response(photo.encode(whole, _QUALITY, max(whole.shape)), mimetype="image/jpeg")
 
 
 @blueprint.post("/<int:lesson>/forget")
 def forget(lesson: int) -> Response:
-    services().profile.lessons.forget(lesson)
-    return forms.go(url_for(".show"), Phrase("The lesson is forgotten."))
+    back = forms.local_url("back", url_for(".show"))
+    change = changes.make(services().profile, {}, forget=[_lesson(lesson).id])
+    parts.tell_with_undo(Phrase("The lesson is forgotten."), change, back)
+    return forms.go(back)

@@ -27,8 +27,6 @@ _PIER = SubjectPages(
     title=Phrase("Pier"),
     size=None,
     first_places=cards.RING_PLACES,
-    lesson_plan=Phrase("A pier with an inspector or two on it."),
-    set_plan=Phrase("The quickest lesson for Pier 1: lay every card face up, in rows, and photograph them from above."),
     rows=lambda tokens: notation.token_rows(tokens) if tokens else [],
     cell=_cell,
     choices=_choices,
@@ -43,5 +41,4 @@ GAME = GamePages(
     score=score.take,
     hint=hint.take,
     help=help.examples,
-    copy=lambda: {"pier_stand_ins": score_board.settings().stand_ins},
 )

@@ -10,19 +10,16 @@ import numpy as np
 from flask import Blueprint, Response, abort, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
-from calibration import mat, plan
+from calibration import mat
 from calibration.plan import Area, Plan
 from device.camera import CameraError
 from scoring.errors import Phrase
 from scoring.games import NAMES
-from table.album import Snapshot
 from vision import photo, survey
-from web import forms, pin, protocol, sightings
-from web.pages import lessons
+from web import forms, pin, protocol
 from web.play.protocol import pages_for
 from web.play.view import camera_view
 from web.services import services
-from web.sightings import Sighting
 
 if TYPE_CHECKING:
     from device.station import Station
@@ -88,7 +85,7 @@ def show() -> str:
     return render_template(
         "play/camera.html",
         demo=services().demo,
-        starts_games=plan.starts_games(profile),
+        starts_games=profile.starts_games(),
         calibrated=bool(profile.plan()),
         locked=pin.locked(),
         **_watching(),
@@ -121,7 +118,7 @@ def refocus() -> Response:
 @blueprint.post("/starts-games")
 def set_starts_games() -> Response:
     pin.require()
-    plan.set_starts_games(services().profile, bool(forms.last("starts")))
+    services().profile.save_starts_games(bool(forms.last("starts")))
     return forms.go(url_for(".show"))
 
 
@@ -166,24 +163,9 @@ def save_plan() -> Response:
 @blueprint.post("/calibrate/forget")
 def forget_plan() -> Response:
     pin.require()
-    plan.forget(services().profile)
+    services().profile.save_plan(None)
     _station().watcher.read_again()
     return forms.go(url_for(".show"), Phrase("The camera finds everything by itself again."))
-
-
-@blueprint.post("/lesson")
-def lesson() -> Response:
-    """Takes the photo for a lesson, which the owner then confirms like any other."""
-    pin.require()
-    subject, saved = forms.choice("of", protocol.subjects()), services().profile.plan()
-
-    def read() -> Sighting:
-        picture = survey.view_of(_frame(), saved, subject, services().reader)
-        reading = services().reader.read(picture, subject, saved.north if saved else None)
-        return Sighting.of(reading, services().album.add(picture, Snapshot.of(reading)))
-
-    sightings.keep(lessons.SLOT, services().worker.run(read))
-    return forms.go(url_for("lessons.check"))
 
 
 @blueprint.get("/report.zip")
