@@ -17,6 +17,13 @@ def _goals(token: str) -> tuple[str, ...]:
     return () if token == UNREAD else tuple(token.split(","))
 
 
+def _in_words(token: str) -> Phrase:
+    if token == UNREAD:
+        return Phrase("not read")
+    first, second = _goals(token)
+    return Phrase("{first}, and then {second}", first=words.GOALS[first], second=words.GOALS[second])
+
+
 def _on_the_grid(tokens: Tokens) -> Tokens:
     return {place: token for place, token in tokens.items() if place not in _TILE_PLACES}
 
@@ -68,7 +75,8 @@ class CityCopy(GameCopy):
         for tile, place in enumerate(_TILE_PLACES):
             if place in tokens:
                 face = drawing.BonusFace(_goals(tokens[place]), "unknown" if tokens[place] == UNREAD else "open")
-                board.edge[tile] = EdgeTile(face, words.BONUS_TILES[tile], places=drawing.EDGE_PLACES[tile])
+                name = Phrase("{tile}: {goals}", tile=words.BONUS_TILES[tile], goals=_in_words(tokens[place]))
+                board.edge[tile] = EdgeTile(face, name, places=drawing.EDGE_PLACES[tile])
         return board
 
     def labelled(self, subject: str, label: str) -> Cell:
@@ -78,11 +86,10 @@ class CityCopy(GameCopy):
         if place not in _TILE_PLACES:
             return {}
         choices = {}
-        for first, second in _PAIRS:
-            board = drawing.of_bonus_tile((first, second), upright=place[1] < 0)
-            name = Phrase("{first}, and then {second}", first=words.GOALS[first], second=words.GOALS[second])
-            board.edge[0].name = name
-            choices[f"{first},{second}"] = board
+        for goals in _PAIRS:
+            token = ",".join(goals)
+            choices[token] = drawing.of_bonus_tile(goals, upright=place[1] < 0)
+            choices[token].edge[0].name = _in_words(token)
         return choices
 
     def put(self, tokens: Tokens, place: Place, token: str) -> Tokens:
