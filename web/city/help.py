@@ -1,5 +1,8 @@
 """The drawn examples of Shake That City's Help sheet. Their points come from the rules themselves."""
 
+from random import Random
+
+from scoring.city import bonus
 from scoring.city.board import SHIPPED_LAYOUTS, City
 from scoring.city.pieces import EMPTY, SIZE
 from scoring.city.score import score
@@ -34,16 +37,19 @@ def _alone(cell: Cell) -> Board:
 
 def examples() -> dict[str, object]:
     """What help.html draws."""
+    plain = drawing.Ground("2", False, False)
     marks = [
-        (Cell("S", badge="3"), Phrase("The points that this tile earns. Tap it to see why.")),
-        (Cell("P", looks={"unsure"}), Phrase("The photo left this place in doubt. Tap it to check.")),
+        (Cell("S", badge="3"), Phrase("The points that this tile earns. On a score, tap it to see why.")),
+        (Cell("P", looks={"unsure"}), Phrase("The photo left this place in doubt. Compare it with the table.")),
         (Cell("H", looks={"new"}), Phrase("A tile that is being laid.")),
-        (Cell("R", looks={"lit"}), Phrase("A place that the reason speaks of.")),
-        (Cell(ground=drawing.Ground("2", False, False)), Phrase("The zone: what a shop is worth here.")),
+        (Cell(ground=plain, looks={"open"}), Phrase("A dashed square: the chosen pattern fits here.")),
+        (Cell("R", looks={"lit"}), Phrase("A gold ring: a place that the reason speaks of.")),
+        (Cell(ground=plain), Phrase("The zone: what a shop is worth here.")),
         (Cell(ground=drawing.Ground("1", True, False)), Phrase("Concrete.")),
         (Cell(ground=drawing.Ground("1", False, True)), Phrase("Beach.")),
     ]
     return {
+        "bare": drawing.of_city(City(bonus=bonus.deal(Random(0)))),
         "buildings": {letter: _example(letter) for letter in _EXAMPLES},
         "drop": drawing.of_drop(("HSP", "RRF", "HHS")).mark([(0, 0), (2, 0), (2, 1)], "new"),
         "tile": drawing.of_bonus_tile,

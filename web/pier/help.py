@@ -6,8 +6,10 @@ from scoring.pier.cards import PlacedCard
 from scoring.pier.moves import PierMove
 from scoring.pier.position import Pier
 from scoring.pier.score import STARS
+from scoring.pier.settings import PierSettings
 from web.boards import Board
-from web.pier import drawing, score_board
+from web.pier import drawing
+from web.services import services
 
 
 def _cards(*rows: str) -> Board:
@@ -27,7 +29,7 @@ def examples() -> dict[str, object]:
         "push": drawing.of_move(one_card, "R4", PierMove((0, 0), "E")),
         "cards": _cards,
         "twins": _cards("R5 B2 B5").mark([(0, 0), (0, 2)], "faded"),
-        "tracks": score_board.settings().tracks,
+        "tracks": services().profile.settings(PierSettings).tracks,
         "stars": STARS,
         "marks": [
             (_mark("R3"), Phrase("A red vendor has an awning.")),
@@ -36,7 +38,15 @@ def examples() -> dict[str, object]:
             (_mark("R3*"), Phrase("An inspector stands here. An outlined one is where a hint puts it.")),
             (_mark("R4", "new"), Phrase("The card that is being played. Arrows show what slides.")),
             (_mark("M", badge="×"), Phrase("This MOMO is found, and leaves the pier.")),
-            (_mark("B6", "lit"), Phrase("A place that the reason speaks of.")),
-            (_mark("R1", "unsure"), Phrase("The photo left this place in doubt. Tap it to check.")),
+            (
+                drawing.of_cards({}).include([(0, 0)]),
+                Phrase("A dashed square is an empty place. In a hint, the push ends there."),
+            ),
+            (_mark("B6", "lit"), Phrase("A gold ring: a place that the reason speaks of.")),
+            (
+                _mark("R6", "offered"),
+                Phrase("A gold ring during your turn: tap to inspect this vendor, or to remove this MOMO."),
+            ),
+            (_mark("R1", "unsure"), Phrase("The photo left this place in doubt. Compare it with the table.")),
         ],
     }
