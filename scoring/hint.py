@@ -70,7 +70,7 @@ class Hint(Explanation, Generic[Move]):
         reason = self.reason.removesuffix(".")
         if self.with_points:
             gain = f"Costs {-self.gain}" if self.gain < 0 else f"Scores {self.gain or 'nothing'}"
-            reason = f"{gain} now and {reason.removeprefix('It ')}"
+            reason = f"{gain} now; it {reason.removeprefix('It ')}"
         return f"{reason}; {self.standing.lower()}."
 
     def to_json(self) -> dict[str, Any]:

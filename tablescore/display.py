@@ -11,7 +11,7 @@ from tablescore.protocol import GameText, places, points
 GAMES: dict[str, GameText] = parts_in("tablescore")
 _MUST_PASS = "Nothing fits: the player must pass."
 _ENTER_OR_PRACTISE = "Do that once on the Your copy page, or add --practice to use our made-up set."
-_REMEDIES = {"markers": "Give `markers` and `points`."}
+_REMEDIES = {"markers": "Give `markers` and `points`.", "round": "Give the exact `round`."}
 
 
 def _text_for(data: Json) -> GameText:
@@ -60,11 +60,18 @@ def _score(game: GameText, score: Json) -> list[str]:
     return [*lines, "", *game.summary(score), *score.get("warnings", [])]
 
 
-def _hints(game: GameText, hints: Sequence[Json]) -> list[str]:
-    lines = []
-    for number, hint in enumerate(hints, start=1):
-        outlook = "" if hint["expected"] is None else f": ends near {round(hint['expected'])}"
-        lines += [f"{number}. {game.move(hint['move'])}{outlook}", f"   {hint['why']}"]
+def _hint(game: GameText, label: str, hint: Json) -> list[str]:
+    outlook = "" if hint["ends_near"] is None else f": ends near {hint['ends_near']}"
+    return [f"{label} {game.move(hint['move'])}{outlook}", f"  {hint['why']}"]
+
+
+def _hints(game: GameText, answered: Json) -> list[str]:
+    """They are not numbered, as some may tie. Each `why` says how its move stands."""
+    lines = [line for hint in answered["hints"] for line in _hint(game, "-", hint)]
+    if not lines and "round" not in answered.get("incomplete", []):
+        lines.append(_MUST_PASS)
+    if "tried" in answered:
+        lines += _hint(game, "Tried:", answered["tried"])
     return lines
 
 
@@ -106,6 +113,9 @@ def answer(command: str, question: Json, answered: Json, settings: SettingsSourc
     elif command == "moves":
         lines += [game.move(move) for move in answered["moves"]] or [_MUST_PASS]
     elif command == "hint":
-        lines += _hints(game, answered["hints"]) or [_MUST_PASS]
-    lines += _caveats(answered)
+        lines += _hints(game, answered)
+    if command in ("moves", "hint"):
+        lines += game.remarks(answered)
+    if command != "moves":  # which no track or layout can change
+        lines += _caveats(answered)
     return "\n".join(lines).rstrip() + "\n"

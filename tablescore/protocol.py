@@ -22,6 +22,9 @@ class GameText(Protocol):
     def move(self, move: Json) -> str:
         """A move, with the row and column numbers of the drawn grid."""
 
+    def remarks(self, answer: Json) -> list[str]:
+        """What else an answer of `moves` or `hint` says."""
+
     def summary(self, score: Json) -> list[str]:
         """The lines that end a score."""
 

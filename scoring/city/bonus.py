@@ -74,7 +74,8 @@ def possible_goals(city: City, tile: int) -> tuple[Pair, ...]:
     return _possible_goals(city.bonus, tile)
 
 
-def _nearer_goal(city: City, tile: int, goals: Pair) -> Progress:
+def nearer_goal(city: City, tile: int, goals: Pair) -> Progress:
+    """How near a tile is, if it has these goals."""
     options = []
     for goal, line in zip(goals, LINES[2 * tile : 2 * tile + 2], strict=True):
         missing = 0 if tile in city.kept else _missing(goal, [city[cell] for cell in line])
@@ -93,7 +94,7 @@ def progress(city: City) -> list[Progress]:
     tiles = []
     for tile in LINE_TILES:
         if goals := city.goals_of(tile):
-            tiles.append(_nearer_goal(city, tile, goals))
+            tiles.append(nearer_goal(city, tile, goals))
         elif city.bonus_flipped[tile] or tile in city.kept:
             tiles.append(Progress(tile, HIDDEN, (), 0))
         elif pairs_met(city, tile).issuperset(possible_goals(city, tile)):

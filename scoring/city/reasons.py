@@ -7,13 +7,15 @@ from scoring.city.board import City, neighbours
 from scoring.city.moves import CityMove, Offer
 from scoring.city.pieces import BONUS_POINTS, BUILDINGS, EMPTY
 from scoring.city.score import building_notes, goal_name, score
+from scoring.city.words import tile_name
 from scoring.errors import Phrase
 from scoring.fields import Place, place_name
 from scoring.hint import Explanation
-from scoring.notes import add_up
+from scoring.notes import Note
 
 Reason = tuple[Phrase, Iterable[Place]]
 _GOOD_POINTS = 2  # a gain of this much is worth naming before what a move prepares
+_NEAR_A_BONUS = 2  # tiles short of a goal
 _PLURALS = {
     "H": Phrase("homes"),
     "S": Phrase("shops"),
@@ -38,11 +40,10 @@ def explain(city: City, offer: Offer, move: CityMove, last: bool = False, with_p
     Raises IllegalMove.
     """
     after = moves.play(city, offer, move)
-    reason, cells = next(_reasons(city, after, move, last) if with_points else _on_any_layout(city, after, move))
+    reason, cells = next(_reasons(city, after, move, last, with_points))
     places = tuple(sorted(set(cells)))
-    return Explanation(
-        _instruction(city, move), reason, places, places, score(after).total - score(city).total, with_points
-    )
+    gain = score(after).total - score(city).total
+    return Explanation(_instruction(city, move), reason, places, places, gain, with_points)
 
 
 def _instruction(city: City, move: CityMove) -> Phrase:
@@ -69,51 +70,68 @@ def _instruction(city: City, move: CityMove) -> Phrase:
     )
 
 
-def _reasons(before: City, after: City, move: CityMove, last: bool) -> Iterator[Reason]:
-    """Whatever can be said for the move, the most telling first. There is always something."""
+def _reasons(before: City, after: City, move: CityMove, last: bool, with_points: bool) -> Iterator[Reason]:
+    """Whatever can be said of the move, the most telling first. There is always something."""
+    if move == CityMove():
+        yield Phrase("It is allowed because no colour that is open to you fits."), ()
     yield from _bonus_within(0, before, after, move)
-    if last:
+    yield from _possible_bonus(before, after)
+    if not last:
+        yield from _bonus_within(1, before, after, move)
+    if with_points:
+        yield from _points_now(_GOOD_POINTS, before, after)
+    if not last:
+        yield from _bonus_within(_NEAR_A_BONUS, before, after, move)
+    if with_points:
         yield from _points_now(1, before, after)
-        yield Phrase("It ends the game on {total}.", total=score(after).total), move.cells
-        return
-    yield from _bonus_within(1, before, after, move)
-    yield from _points_now(_GOOD_POINTS, before, after)
-    yield from _opened_cells(before, after, move)
-    yield from _bonus_within(2, before, after, move)
-    yield from _points_now(1, before, after)
+    yield from _on_any_layout(before, after)
     free = after.cells_of(EMPTY)
-    if apart := [cell for cell in free if all(after[other] not in "HF" for other in neighbours(cell))]:
+    apart = [cell for cell in free if all(after[other] not in "HF" for other in neighbours(cell))]
+    if apart and not last:
         yield Phrase("It keeps room for new groups of homes, away from factories."), apart
-    yield Phrase("It leaves {count} of the cells empty for later drops.", count=len(free)), free
-
-
-def _on_any_layout(before: City, after: City, move: CityMove) -> Iterator[Reason]:
-    for missing in range(3):
-        yield from _bonus_within(missing, before, after, move)
-    free = after.cells_of(EMPTY)
-    yield Phrase("It leaves {count} of the cells empty for later drops.", count=len(free)), free
+    if free:
+        yield Phrase("It leaves {count} of the cells empty.", count=len(free)), free
+    yield Phrase("It fills the board."), move.cells
 
 
 def _bonus_within(missing: int, before: City, after: City, move: CityMove) -> Iterator[Reason]:
-    """The bonus tiles that the move brings to exactly this many tiles short."""
+    """The bonus tiles that the move brings nearer, to exactly this many tiles short."""
     was = {tile.tile: tile.missing for tile in bonus.progress(before)}
     for tile in bonus.progress(after):
-        if tile.missing == missing != was.get(tile.tile):
-            goal = goal_name(tile)
-            sentences = (
-                Phrase("It flips the bonus tile for {goal}, worth {points}.", goal=goal, points=BONUS_POINTS),
-                Phrase("It comes within one tile of the bonus for {goal}.", goal=goal),
-                Phrase("It comes within two tiles of the bonus for {goal}.", goal=goal),
+        if tile.missing != missing or was.get(tile.tile) in range(missing + 1):
+            continue
+        goal = goal_name(tile)
+        if tile.goal in (bonus.ANY, bonus.HIDDEN):
+            sentence = Phrase("It earns {tile}, whichever goals that has.", tile=tile_name(tile.tile))
+        elif missing == 0:
+            sentence = Phrase("It flips the bonus tile for {goal}, worth {points}.", goal=goal, points=BONUS_POINTS)
+        elif missing == 1:
+            sentence = Phrase("It comes within one tile of the bonus for {goal}.", goal=goal)
+        else:
+            sentence = Phrase("It comes within two tiles of the bonus for {goal}.", goal=goal)
+        yield sentence, tile.cells or move.cells
+
+
+def _possible_bonus(before: City, after: City) -> Iterator[Reason]:
+    """The bonus tiles with unknown goals that the move may earn."""
+    for tile, pairs in bonus.doubtful(after).items():
+        for pair in sorted(pairs - bonus.pairs_met(before, tile)):
+            met = bonus.nearer_goal(after, tile, pair)
+            yield (
+                Phrase("It makes {goal}, which may earn {tile}.", goal=goal_name(met), tile=tile_name(tile)),
+                met.cells,
             )
-            yield sentences[missing], tile.cells or move.cells
+
+
+def _points(notes: Iterable[Note], part: str) -> int:
+    return sum(note.points for note in notes if note.part == part)
 
 
 def _points_now(least: int, before: City, after: City) -> Iterator[Reason]:
     """The kind of building that gains most, if the buildings together gain `least`."""
-    old, new = tuple(building_notes(before)), tuple(building_notes(after))
-    parts = tuple(BUILDINGS.values())
-    had = add_up(old, parts)
-    gains = {part: points - had[part] for part, points in add_up(new, parts).items()}
+    old = building_notes(before)
+    new = building_notes(after)
+    gains = {part: _points(new, part) - _points(old, part) for part in BUILDINGS.values()}
     if sum(gains.values()) < least:
         return
     part = max(gains, key=gains.__getitem__)
@@ -132,23 +150,28 @@ def _points_now(least: int, before: City, after: City) -> Iterator[Reason]:
     yield sentences[part], [cell for note in earning for cell in note.places + note.because]
 
 
-def _good_cells(city: City, letter: str, cells: set[Place]) -> set[Place]:
-    def points(changed: City) -> int:
-        return sum(note.points for note in building_notes(changed))
-
-    now = points(city)
-    return {cell for cell in cells if points(city.changed({cell: letter})) - now >= _GOOD_POINTS}
+def _touching(city: City, letter: str, others: str) -> set[Place]:
+    """The tiles of one building that lie beside any of some others."""
+    return {cell for cell in city.cells_of(letter) if any(city[other] in others for other in neighbours(cell))}
 
 
-def _opened_cells(before: City, after: City, move: CityMove) -> Iterator[Reason]:
-    """The building for which the move makes most of the cells beside it good."""
-    near = {cell for laid in move.cells for cell in neighbours(laid) if after[cell] == before[cell] == EMPTY}
-    opened = {letter: _good_cells(after, letter, near) - _good_cells(before, letter, near) for letter in BUILDINGS}
-    letter = max(opened, key=lambda letter: len(opened[letter]))
-    if opened[letter]:
-        sentence = Phrase(
-            "It makes room for a {building} to earn {points} or more later.",
-            building=Phrase(BUILDINGS[letter]),
-            points=_GOOD_POINTS,
-        )
-        yield sentence, opened[letter]
+def _scoring_homes(city: City) -> set[tuple[Place, ...]]:
+    return {note.places for note in building_notes(city) if note.part == "home" and note.points}
+
+
+def _on_any_layout(before: City, after: City) -> Iterator[Reason]:
+    """What the move does among the buildings themselves, for better or worse."""
+    old_groups = _scoring_homes(before)
+    new_groups = _scoring_homes(after)
+    if len(new_groups) < len(old_groups):
+        lost = [cell for group in old_groups - new_groups for cell in group]
+        yield Phrase("It leaves fewer groups of homes that score."), lost
+    if len(new_groups) > len(old_groups):
+        started = [cell for group in new_groups - old_groups for cell in group]
+        yield Phrase("It starts a group of homes that touches no factory."), started
+    if factories := _touching(after, "F", "FR") - _touching(before, "F", "FR"):
+        yield Phrase("It gives a factory a road or another factory beside it."), factories
+    if parks := _touching(after, "P", "F") - _touching(before, "P", "F"):
+        yield Phrase("It brings a park and a factory together."), parks
+    if shops := _touching(after, "S", "R") - _touching(before, "S", "R"):
+        yield Phrase("It brings a shop and a road together."), shops

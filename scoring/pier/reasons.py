@@ -1,5 +1,6 @@
 """A turn in players' words: what to do, and the one best reason for it."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from scoring.errors import Phrase
@@ -20,7 +21,7 @@ def explain(
 ) -> Explanation:
     """`deck` is the unseen cards, and `last` says that no turn follows. Raises IllegalMove."""
     after = moves.play(pier, card, move)
-    reason, spoken_of = next(_reasons(pier, after, move, deck, last and with_points))
+    reason, spoken_of = next(_reasons(pier, after, move, deck, last, with_points))
     places = tuple(sorted(set(spoken_of)))
     now = tuple(moves.place_before(pier, move, place) for place in places)
     return Explanation(
@@ -41,67 +42,103 @@ def _instruction(card: Card, move: PierMove, after: Pier) -> Phrase:
     return Phrase("Put the {card} here and push it {way}", **named)
 
 
-def _reasons(before: Pier, after: Pier, move: PierMove, deck: Sequence[Card], last: bool) -> Iterator[Reason]:
-    """Whatever can be said for the turn, the most telling first. There is always something."""
+def _reasons(
+    before: Pier, after: Pier, move: PierMove, deck: Sequence[Card], last: bool, with_points: bool
+) -> Iterator[Reason]:
+    """Whatever can be said of the turn, the most telling first. There is always something."""
     if move.remove:
         yield Phrase("It finds MOMO, who would cost {points} at the end.", points=MOMO_PENALTY), [move.remove]
     if move.inspect:
         yield _inspection(after, move.inspect)
-    landing, passing = step(move.place, WAYS[move.push]), _passing_runs(after)
-    if last:
+    landing = step(move.place, WAYS[move.push])
+    if last and with_points:
         result = score(after)
-        scoring = _passing_runs(result.final, after.rules.inspectors_block_final)
-        places = [place for run in scoring for place in run]
+        places = [place for run in result.passing for place in run.places]
         yield Phrase("It ends the game on {total}.", total=result.total), places or [landing]
-    known = [_cards_of(before, run) for run in _passing_runs(before)]
+    passed = _passing_runs(before)
+    passing = _passing_runs(after)
     for run in passing:
-        if _cards_of(after, run) not in known:
-            yield _new_run(after, run, deck)
-    doomed, still_doomed = _turned_down(before), _turned_down(after)
-    if len(still_doomed) < len(doomed):
-        saved = [
-            place for place in after.cards.keys() - still_doomed if moves.place_before(before, move, place) in doomed
-        ]
-        yield Phrase("It parts equal numbers, which the final inspection would turn face down."), saved
+        if not any(_cards_of(after, run) <= _cards_of(before, old) for old in passed):
+            yield _new_run(after, run, [] if last else deck)
+    yield from _parted_numbers(before, after, move)
+    for old in passed:
+        if not any(_cards_of(before, old) == _cards_of(after, run) for run in passing):
+            lying = [place for place in after.cards if moves.place_before(before, move, place) in old]
+            yield Phrase("It gives up a passing run of {length}.", length=len(old)), lying
     if passing:
         yield Phrase("It leaves the passing run of {length} unharmed.", length=len(passing[0])), passing[0]
-    line = max((after.run_through(landing, way) for way in (ALONG_ROW, ALONG_COLUMN)), key=len)
-    if len(line) > 1:
-        yield Phrase("It leaves the card in a line of {length} to build on.", length=len(line)), line
-    yield Phrase("It keeps the card out of the way of the other runs."), [landing]
+    yield _line_of_the_card(after, landing, last)
 
 
 def _inspection(after: Pier, vendor: Place) -> Reason:
     uninspected = after.with_cards(after.placed | {vendor: cards.PlacedCard(after.cards[vendor])})
-    row, column = (after.run_through(vendor, way) for way in (ALONG_ROW, ALONG_COLUMN))
+    row = after.run_through(vendor, ALONG_ROW)
+    column = after.run_through(vendor, ALONG_COLUMN)
     if not uninspected.fault(row) and not uninspected.fault(column):
         sentence = Phrase(
-            "It scores a row of {row} and a column of {column} at once.", row=len(row), column=len(column)
+            "It passes inspection twice, with a row of {row} and a column of {column}.",
+            row=len(row),
+            column=len(column),
         )
         return sentence, row + column
     run = column if uninspected.fault(row) else row
-    return Phrase("It scores a run of {length} now, whatever happens to it later.", length=len(run)), run
+    return Phrase("It passes inspection with a run of {length}.", length=len(run)), run
 
 
-def _new_run(pier: Pier, run: Run, deck: Sequence[Card]) -> Reason:
-    numbers = {cards.number(card) for card in _cards_of(pier, run)} - {None}
+def _new_run(pier: Pier, run: Run, to_come: Sequence[Card]) -> Reason:
+    def still_passes(card: Card) -> bool:
+        line = {(0, n): laid for n, laid in enumerate([*_cards_of(pier, run).elements(), card])}
+        return not Pier(line, rules=pier.rules).fault(tuple(line))
+
+    fits = sum(map(still_passes, to_come))
+    if not fits:
+        return Phrase("It builds a passing run of {length}.", length=len(run)), run
+    if fits == len(to_come):
+        return Phrase("It builds a passing run of {length}, which any unseen card could join.", length=len(run)), run
     sentence = Phrase(
         "It builds a passing run of {length}, which {fits} of the {unseen} unseen cards could join.",
         length=len(run),
-        fits=sum(cards.number(card) not in numbers and not cards.is_momo(card) for card in deck),
-        unseen=len(deck),
+        fits=fits,
+        unseen=len(to_come),
     )
     return sentence, run
 
 
-def _passing_runs(pier: Pier, inspectors_block: bool = True) -> list[Run]:
+def _parted_numbers(before: Pier, after: Pier, move: PierMove) -> Iterator[Reason]:
+    doomed = _turned_down(before)
+    still_doomed = _turned_down(after)
+    if len(still_doomed) < len(doomed):
+        safe = after.cards.keys() - still_doomed
+        saved = [place for place in safe if moves.place_before(before, move, place) in doomed]
+        yield Phrase("It parts equal numbers, which the final inspection would turn face down."), saved
+
+
+def _can_grow_to_pass(pier: Pier, line: Run) -> bool:
+    """Whether more red cards are all that it lacks."""
+    laid = [pier.cards[place] for place in line]
+    numbers = [number for number in map(cards.number, laid) if number is not None]
+    return len(set(numbers)) == len(numbers) and not any(map(cards.is_momo, laid)) and pier.inspectors.isdisjoint(line)
+
+
+def _line_of_the_card(pier: Pier, landing: Place, last: bool) -> Reason:
+    """For a pier in which no run passes."""
+    lines = sorted((pier.run_through(landing, way) for way in (ALONG_ROW, ALONG_COLUMN)), key=len, reverse=True)
+    if len(lines[0]) == 1:
+        return Phrase("It keeps the card out of the way of the other runs."), [landing]
+    for line in lines:
+        if len(line) > 1 and _can_grow_to_pass(pier, line) and not last:
+            return Phrase("It leaves the card in a line of {length} to build on.", length=len(line)), line
+    return Phrase("It leaves the card in a line that fails, as {fault}.", fault=pier.fault(lines[0])), lines[0]
+
+
+def _passing_runs(pier: Pier) -> list[Run]:
     """Longest first."""
     runs = [run for way in (ALONG_ROW, ALONG_COLUMN) for run in pier.runs(way)]
-    return sorted((run for run in runs if not pier.fault(run, inspectors_block)), key=len, reverse=True)
+    return sorted((run for run in runs if not pier.fault(run)), key=len, reverse=True)
 
 
-def _cards_of(pier: Pier, run: Run) -> list[Card]:
-    return [pier.cards[place] for place in run]
+def _cards_of(pier: Pier, run: Run) -> Counter[Card]:
+    return Counter(pier.cards[place] for place in run)
 
 
 def _turned_down(pier: Pier) -> set[Place]:

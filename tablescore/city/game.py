@@ -3,7 +3,7 @@
 from typing import Any
 
 from scoring.city.pieces import BUILDINGS, SIDES
-from scoring.city.words import tile_name
+from scoring.city.words import WITHOUT_GOALS, ask_for_goals, tile_name
 from scoring.fields import Json
 from tablescore.protocol import GameText, places, points
 
@@ -42,6 +42,14 @@ class CityText:
         else:
             steps.append("pass")
         return ", then ".join(steps)
+
+    def remarks(self, answer: Json) -> list[str]:
+        lines = list(answer.get("nowhere", {}).values())
+        if answer.get("hints") and "bonus" in answer.get("incomplete", []):
+            lines.append(WITHOUT_GOALS)
+        if "ask_about_tile" in answer:
+            lines.append(f"{ask_for_goals(answer['ask_about_tile'])} Give its goals in `bonus`.")
+        return lines
 
     def summary(self, score: Json) -> list[str]:
         parts = ", ".join(f"{part} {points(value)}" for part, value in score["parts"].items())

@@ -15,7 +15,7 @@ from tablescore import display
 from tablescore.commands.output import open_input, progress, report_error
 from tablescore.home import open_profile
 
-_PHOTO_SUFFIXES = (".jpg", ".jpeg", ".mpo", ".png", ".webp", ".heic", ".heif", ".tif", ".tiff", ".bmp", ".gif")
+_PHOTO_SUFFIXES = (".jpg", ".jpeg", ".mpo", ".png", ".webp", ".heic", ".heif", ".avif", ".tif", ".tiff", ".bmp", ".gif")
 _PHOTO_STARTS = (b"\xff\xd8\xff", b"\x89PNG", b"RIFF", b"GIF8", b"II*\0", b"MM\0*")
 _HEIC_MARK = b"ftyp"  # after a length of four bytes
 

@@ -42,6 +42,9 @@ class PierText:
             steps.append(f"inspect {places([move['inspect']])}")
         return ", ".join(steps)
 
+    def remarks(self, answer: Json) -> list[str]:
+        return []
+
     def summary(self, score: Json) -> list[str]:
         parts = _PARTS.format_map({part: points(value) for part, value in score["parts"].items()})
         if score["total"] is not None:

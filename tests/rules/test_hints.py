@@ -31,7 +31,7 @@ def test_three_different_legal_moves_best_first(question):
 def test_why_gives_the_points_now():
     first = tablescore.hint(CITY_QUESTION)["hints"][0]
     gain = total_after(CITY_QUESTION, first["move"]) - tablescore.score(CITY_QUESTION)["total"]
-    assert first["why"].startswith(f"Scores {gain} now and ") and first["why"].count(". ") == 0
+    assert first["why"].startswith(f"Scores {gain} now; it ") and first["why"].count(". ") == 0
 
 
 def test_the_order_of_the_deck_is_not_used():

@@ -48,7 +48,7 @@ def test_a_turn_is_an_instruction_and_a_reason_with_its_cards():
     pier = parse_pier({"rows": ["R6 B2 . . R1"]})
     said = pier_reasons.explain(pier, "R4", PierMove((0, -1), "E", inspect=(0, 1)), deck=["R1"])
     assert said.instruction == "Put the red 4 here, push it east, then inspect the red 6"
-    assert said.reason == "It scores a run of 3 now, whatever happens to it later."
+    assert said.reason == "It passes inspection with a run of 3."
     assert (said.places, said.places_now) == (((0, 0), (0, 1), (0, 2)), ((0, -1), (0, 0), (0, 1)))
 
 
