@@ -139,7 +139,7 @@ class Changes:
 
     def __init__(self) -> None:
         self._picture: np.ndarray = np.zeros((0, 0, 3), np.uint8)
-        self._times = np.zeros((0, 0))
+        self._times: np.ndarray = np.zeros((0, 0))
         self._up_to = -math.inf
 
     def settled(self, stillness: Stillness, now: float, ignoring: Iterable[Area] = ()) -> list[Area]:

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from device.box import programs
-from device.box.network import Hotspot
+from device.box.network import Hotspot, hotspot_refusal
 from scoring.errors import Phrase, TablescoreError
 
 SYSFS = Path("/sys")
@@ -116,8 +116,11 @@ def power() -> Phrase | None:
         return None
     try:
         warnings = int(programs.run("vcgencmd", "get_throttled").partition("=")[2], 16)
-    except (programs.ProgramError, ValueError):
-        return None  # only Raspberry Pi OS has this program
+    except (programs.ProgramError, ValueError) as error:
+        raise TablescoreError(
+            'The voltage cannot be checked ({cause}). That needs vcgencmd, and a user in the group "video".',
+            cause=str(error),
+        ) from error
     if warnings & _LOW_VOLTAGE_NOW:
         raise TablescoreError("The voltage is too low. Use the Pi's own power supply, or a shorter cable.")
     if warnings & _LOW_VOLTAGE_SINCE_BOOT:
@@ -137,7 +140,7 @@ def heat() -> Phrase | None:
 
 
 def hotspot(installed: Hotspot | None) -> Phrase | None:
-    """The hotspot has a radio that it may use."""
+    """The hotspot has a radio that it may use, and started when it was last needed."""
     if not installed:
         return None
     switches = list(SYSFS.glob("class/ieee80211/*/rfkill*/soft"))
@@ -150,4 +153,9 @@ def hotspot(installed: Hotspot | None) -> Phrase | None:
         )
     if installed.is_up():
         return Phrase("The hotspot is on. It goes off when no phone is joined and the home network is in reach.")
+    if refusal := hotspot_refusal():
+        raise TablescoreError(
+            "The hotspot did not start when it was last needed ({cause}). Check the Wi-Fi country, or install tablescore again.",
+            cause=refusal,
+        )
     return Phrase("The hotspot starts by itself when no known network is in reach.")

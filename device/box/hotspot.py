@@ -8,7 +8,7 @@ import logging
 import time
 from dataclasses import dataclass
 
-from device.box import programs
+from device.box import network, programs
 
 PROFILE = "7ab1e5c0-7e00-4a42-8001-686f7473706f"  # the UUID in systemd/hotspot.nmconnection
 STEP_SECONDS = 3
@@ -78,6 +78,8 @@ def _connect(radio: str) -> None:
             _nmcli("connection", "up", "uuid", profile, "ifname", radio)
         except programs.ProgramError as error:
             _log.warning("%s", error)
+            if profile == PROFILE and str(error) != network.hotspot_refusal():  # writing at every try wears the card
+                network.HOTSPOT_REFUSAL_FILE.write_text(str(error), encoding="utf-8")  # for the Device page
 
 
 class Fallback:
@@ -90,6 +92,8 @@ class Fallback:
         """`now` is in seconds, on a clock that never goes back. Raises ProgramError."""
         links = _links()
         if hotspot := next((link for link in links if link.profile == PROFILE), None):
+            if hotspot.state.startswith("connected"):
+                network.HOTSPOT_REFUSAL_FILE.unlink(missing_ok=True)
             if programs.run("iw", "dev", hotspot.device, "station", "dump").strip():
                 self._in_use_at = now
             elif now - self._in_use_at >= UNUSED_SECONDS:

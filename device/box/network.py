@@ -12,7 +12,7 @@ from scoring.errors import TablescoreError
 
 HOTSPOT_FILE = Path("/etc/tablescore/hotspot.json")  # written by the installer
 HOTSPOT_FORMAT = 1
-HOTSPOT_REFUSAL_FILE = Path("/run/tablescore-hotspot/refused")  # why NetworkManager would not start it
+HOTSPOT_REFUSAL_FILE = Path("/var/lib/tablescore-hotspot/refused")  # kept, since the page opens only once back home
 HOTSPOT_ADDRESS = "10.42.0.1"
 HOTSPOT_NETWORK = ipaddress.ip_network("10.42.0.0/24")
 LOOPBACK = "127.0.0.1"
@@ -44,6 +44,14 @@ class Hotspot:
     def serves(self, address: str) -> bool:
         """Whether the phone with this IP address has joined the hotspot."""
         return ipaddress.ip_address(address) in HOTSPOT_NETWORK and self.is_up()
+
+
+def hotspot_refusal() -> str:
+    """Why NetworkManager would not start the hotspot when it was last needed. Empty if it did start."""
+    try:
+        return HOTSPOT_REFUSAL_FILE.read_text(encoding="utf-8", errors="replace")
+    except FileNotFoundError:
+        return ""
 
 
 def _source_towards(destination: str) -> str | None:

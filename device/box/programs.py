@@ -26,5 +26,5 @@ def run(*command: str) -> str:
     except (OSError, subprocess.TimeoutExpired) as error:
         raise ProgramError("{program} failed: {cause}", program=command[0], cause=str(error)) from error
     if done.returncode:
-        raise ProgramError("{program} failed: {cause}", program=command[0], cause=done.stderr.strip())
+        raise ProgramError("{program} failed: {cause}", program=command[0], cause=(done.stderr or done.stdout).strip())
     return done.stdout

@@ -11,7 +11,7 @@ from zipfile import ZipFile
 import cv2
 import pytest
 
-from device.box import health, network
+from device.box import health, network, programs
 from vision.reader import Reader
 
 DOCTOR = ("doctor", "--host", "127.0.0.1", "--port", 0, "--camera", "none")
@@ -62,6 +62,15 @@ def test_a_pi_warns_of_low_voltage(machine, throttled, ok, words):
     assert finding(health.power).ok == ok and words in finding(health.power).text
 
 
+def test_a_pi_says_when_it_may_not_ask_for_the_voltage(machine, monkeypatch):
+    def refuse(*command):
+        raise programs.ProgramError("vcgencmd failed: Can't open device file: /dev/vcio")
+
+    machine.be_a_pi()
+    monkeypatch.setattr(programs, "run", refuse)
+    assert not finding(health.power).ok and "/dev/vcio" in finding(health.power).text
+
+
 @pytest.mark.parametrize("thousandths, ok", [(79_900, True), (82_300, False)])
 def test_a_pi_warns_of_heat(machine, thousandths, ok):
     machine.write("class/thermal/thermal_zone0/temp", f"{thousandths}\n")
@@ -70,7 +79,9 @@ def test_a_pi_warns_of_heat(machine, thousandths, ok):
     assert finding(health.heat).ok == ok and f"{thousandths // 1000} °C" in finding(health.heat).text
 
 
-def test_a_missing_wifi_country_is_explained(machine):
+def test_whatever_keeps_the_hotspot_off_is_explained(machine, monkeypatch, tmp_path):
+    monkeypatch.setattr(network, "HOTSPOT_REFUSAL_FILE", tmp_path / "refused")
+
     def check():
         return health.hotspot(network.Hotspot("table", "password"))
 
@@ -79,3 +90,5 @@ def test_a_missing_wifi_country_is_explained(machine):
     assert not finding(check).ok and "country" in finding(check).text
     machine.write("class/ieee80211/phy0/rfkill1/soft", "0\n")
     assert finding(check).ok and "starts by itself" in finding(check).text
+    network.HOTSPOT_REFUSAL_FILE.write_text("nmcli failed: Not authorized to share connections")
+    assert not finding(check).ok and "Not authorized" in finding(check).text

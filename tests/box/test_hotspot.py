@@ -54,8 +54,9 @@ class Networks:
 
 
 @pytest.fixture
-def networks(monkeypatch):
+def networks(monkeypatch, tmp_path):
     fake = Networks()
+    monkeypatch.setattr(network, "HOTSPOT_REFUSAL_FILE", tmp_path / "refused")
     monkeypatch.setattr(programs, "run", fake.run)
     return fake
 
@@ -80,6 +81,15 @@ def test_a_cable_or_a_radio_that_is_off_means_no_hotspot(networks):
     networks.cable = networks.state = "unavailable"
     networks.wait(300)
     assert not networks.changes
+
+
+def test_a_refusal_of_the_hotspot_is_on_record_until_it_starts(networks):
+    networks.refused = {hotspot.PROFILE}
+    networks.wait(30)
+    assert "Secrets were required" in network.HOTSPOT_REFUSAL_FILE.read_text()
+    networks.refused = set()
+    networks.wait(30)
+    assert networks.active == hotspot.PROFILE and not network.HOTSPOT_REFUSAL_FILE.exists()
 
 
 def test_a_network_joined_during_the_scan_is_left_alone(networks):
