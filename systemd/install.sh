@@ -1,5 +1,6 @@
 #!/bin/sh
 # Installs, upgrades or removes tablescore on Raspberry Pi OS. Games and lessons are always kept.
+# If it fails, what was installed before is put back. If it is cut short, run it again.
 set -eu
 
 usage="Usage: sudo systemd/install.sh [--no-hotspot | --hotspot | --uninstall]"
@@ -14,10 +15,22 @@ hotspot=/etc/tablescore/hotspot.json
 no_hotspot=/etc/tablescore/no-hotspot
 profile=/etc/NetworkManager/system-connections/tablescore-hotspot.nmconnection
 dns=/etc/NetworkManager/dnsmasq-shared.d/tablescore.conf
+before=$program/before.tar         # all that an install changes, kept until the new version is seen to run
+going_back=$program/going-back.tar # the same file, while it is being put back
+changed="$program/venv $data $wrapper $rights $hotspot $profile $dns"
+for unit in tablescore.service tablescore-hotspot.service; do
+    changed="$changed $units/$unit $units/multi-user.target.wants/$unit"
+done
 
+# fail MESSAGE [STATUS]
 fail() {
     echo "$1" >&2
-    exit 1
+    exit "${2:-1}"
+}
+
+# The card's progress page shows these lines.
+step() {
+    echo "==> $1"
 }
 
 add_user() {
@@ -33,27 +46,106 @@ hotspot_field() {
     /usr/bin/python3 -c 'import json, sys; print(json.load(sys.stdin)[sys.argv[1]])' "$1" <"$hotspot"
 }
 
+# picamera2 breaks beside the numpy that newer OpenCV wheels bring, so every library comes from apt.
+packages() {
+    cat "$source/systemd/packages.txt"
+    apt-cache pkgnames python3- | grep -x -e python3-picamera2 -e python3-lgpio || true # only a Pi's apt has them
+}
+
+has_libraries() {
+    # shellcheck disable=SC2016 # dpkg-query expands it
+    [ -z "$(dpkg --audit)" ] &&
+        [ "$(packages | xargs dpkg-query --show --showformat '${db:Status-Status}\n' 2>&1 | sort -u)" = installed ]
+}
+
 install_libraries() {
-    # picamera2 breaks beside the numpy that newer OpenCV wheels bring, so every library comes from apt.
-    apt-get update
-    xargs --arg-file "$source/systemd/packages.txt" apt-get install -y --no-install-recommends
-    for package in python3-picamera2 python3-lgpio; do
-        apt-get install -y --no-install-recommends "$package" || echo "Going on without $package."
+    export DEBIAN_FRONTEND=noninteractive
+    dpkg --configure --pending || true # after a power cut. What it cannot finish, --fix-broken does
+    apt-get update --error-on=any &&
+        apt-get install -y --no-install-recommends --fix-broken &&
+        packages | xargs apt-get install -y --no-install-recommends
+}
+
+# Each version has a folder of its own, and $program/venv is a link to the one in use.
+build_program() {
+    mkdir -p "$program"
+    version=$(mktemp -d "$program/version-XXXXXX")
+    chmod 755 "$version"
+    (cd "$source" && /usr/bin/python3 -I -m hatchling build --target wheel --directory "$version" >/dev/null)
+    /usr/bin/python3 -m venv --system-site-packages --without-pip "$version"
+    "$version/bin/python" -I -m installer --compile-bytecode 0 "$version"/tablescore-*.whl
+    rm "$version"/tablescore-*.whl
+    "$version/bin/python" -I -c 'from tablescore.commands import doctor, serve; print(doctor.try_reading())'
+}
+
+remove_unused_versions() {
+    for folder in "$program"/version-*; do
+        [ "$folder" = "$(readlink "$program/venv")" ] || rm -rf "$folder"
     done
 }
 
-install_program() {
-    # Built first, so that a failure leaves the installed version running.
-    build=$(mktemp -d)
-    trap 'rm -rf "$build"' EXIT
-    (cd "$source" && /usr/bin/python3 -I -m hatchling build --target wheel --directory "$build" >/dev/null)
+# The data is kept too, since a new version may convert it to a format that the old one cannot read.
+keep_what_is_installed() {
     systemctl stop tablescore 2>/dev/null || true
-    /usr/bin/python3 -m venv --clear --system-site-packages --without-pip "$program/venv"
-    "$program/venv/bin/python" -I -m installer --compile-bytecode 0 "$build"/tablescore-*.whl
+    install -m 600 /dev/null "$before.part"
+    for path in $changed; do
+        if [ -e "$path" ]; then echo "${path#/}"; fi
+    done | tar --create --file "$before.part" --directory / --files-from -
+    sync
+    mv "$before.part" "$before"
+    sync
+}
+
+go_back() {
+    if [ -e "$before" ]; then mv "$before" "$going_back"; fi
+    if [ -e "$going_back" ]; then
+        sync
+        systemctl stop tablescore tablescore-hotspot 2>/dev/null || true
+        # shellcheck disable=SC2086 # several paths
+        rm -rf $changed || true # a data folder that is a mounted drive can only be emptied
+        tar --extract --file "$going_back" --directory /
+        sync
+        rm "$going_back"
+        sync
+        systemctl daemon-reload
+        nmcli connection load "$profile" 2>/dev/null || true
+    fi
+    rm -f "$before.part"
+    remove_unused_versions
+    systemctl start tablescore-hotspot 2>/dev/null || true
+    if systemctl start tablescore 2>/dev/null; then echo "The version that was installed before is running."; fi
+}
+
+# This converts games of an older format. Damage is no fault of the new version, and its page can mend it.
+opens_the_games() {
+    runuser -u tablescore -- "$program/venv/bin/python" -I - "$data" <<END
+import contextlib, pathlib, sys
+from calibration.database import Damaged
+from table.games import Games
+with contextlib.suppress(Damaged):
+    Games(pathlib.Path(sys.argv[1])).ids()
+END
+}
+
+# Whether the service starts, and is still up a little later.
+runs() {
+    systemctl start tablescore || return
+    process=$(systemctl show --property MainPID --value tablescore)
+    sleep 5
+    [ "$process" != 0 ] && [ "$(systemctl show --property MainPID --value tablescore)" = "$process" ]
+}
+
+# After a power cut. A version that runs may have been played with since, so its data must stay.
+finish_interrupted_install() {
+    if [ -e "$before" ] && opens_the_games && runs; then rm "$before"; fi
+    if [ -e "$before" ] || [ -e "$going_back" ]; then go_back; fi
 }
 
 install_service() {
+    [ -L "$program/venv" ] || rm -rf "$program/venv" # the releases installed straight into it
+    ln -sfn "$version" "$program/venv"
     add_user tablescore "$data"
+    install -d -m 750 -o tablescore -g tablescore "$data"
     for group in video render gpio; do
         if getent group "$group" >/dev/null; then usermod --append --groups "$group" tablescore; fi
     done
@@ -94,7 +186,7 @@ But Wi-Fi is off, as it is on a Pi until its country is set. With your own count
 
 remove_hotspot() {
     systemctl disable --now tablescore-hotspot 2>/dev/null || true
-    rm -f "$units/tablescore-hotspot.service" "$dns" "$hotspot"
+    rm -rf "$units/tablescore-hotspot.service" "$dns" "$hotspot" /var/lib/tablescore-hotspot
     systemctl daemon-reload
     if id tablescore-hotspot >/dev/null 2>&1; then userdel tablescore-hotspot; fi
     if [ -e "$profile" ]; then
@@ -106,8 +198,15 @@ remove_hotspot() {
 
 install_all() {
     /usr/bin/python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))' || fail "This needs Raspberry Pi OS Bookworm or later."
-    install_libraries
-    install_program
+    finish_interrupted_install
+    step "Installing the libraries"
+    has_libraries || install_libraries || fail "apt could not install the libraries, for the reason above." 75 # worth another try
+    trap go_back EXIT
+    trap 'exit 1' HUP INT TERM
+    step "Building and trying tablescore"
+    build_program
+    step "Starting tablescore"
+    keep_what_is_installed
     install_service
     if [ -e "$no_hotspot" ]; then
         remove_hotspot
@@ -118,9 +217,17 @@ install_all() {
         # Starting NetworkManager could take the network away from whatever runs it now.
         summary="There is no hotspot, because NetworkManager does not run this machine's network."
     fi
-    systemctl restart tablescore || fail "The service did not start. See why with: journalctl -u tablescore"
-    printf '\n%s\n' "Open http://$(uname -n).local/ on a phone. Settings > Device has a card to print for the box."
-    echo "$summary"
+    sync
+    opens_the_games || fail "This version cannot open the stored games, for the reason above."
+    if ! runs; then
+        journalctl --unit tablescore --lines 15 --output cat --no-pager
+        fail "The service did not start, for the reason above."
+    fi
+    trap - EXIT
+    rm "$before"
+    remove_unused_versions
+    printf '\n%s\n' "Open http://$(uname -n).local/ on a phone. Settings > Device has a card to print for the box." \
+        "$summary" "$("$wrapper" pin)"
 }
 
 uninstall() {
