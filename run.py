@@ -1,6 +1,7 @@
 """Runs tablescore from this folder, installing it into `.venv` the first time.
 
 python3 run.py serve --demo    any tablescore command
+python3 run.py card FOLDER     puts tablescore on a Raspberry Pi's card, and installs nothing here
 python3 run.py test            the tests; further arguments go to pytest
 """
 
@@ -31,6 +32,10 @@ def install(extras: str) -> None:
 
 
 def main() -> None:
+    if sys.argv[1:2] == ["card"]:
+        from card import prepare
+
+        sys.exit(prepare.main(sys.argv[2:]))
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("tablescore needs Python 3.11 or later.")
     testing = sys.argv[1:2] == ["test"]

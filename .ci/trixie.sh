@@ -19,9 +19,9 @@ apt_in_tree() {
     in_tree "$1" env SYSTEMD_OFFLINE=1 apt-get install -qq -y --no-install-recommends "${@:2}" >/dev/null
 }
 
-# build_tree TREE: what a freshly flashed card has. What the installer will ask for is downloaded, but not
+# build_blank TREE: what a freshly flashed card has. What the installer will ask for is downloaded, but not
 # installed, because the system is booted with no network.
-build_tree() {
+build_blank() {
     local tree=$1 wanted
     if [ ! -e "$tree/tablescore-test-system" ]; then
         rm -rf --one-file-system "$tree"
@@ -37,7 +37,36 @@ build_tree() {
     cp --remove-destination /etc/resolv.conf "$tree/etc/resolv.conf"
     mapfile -t wanted <systemd/packages.txt
     apt_in_tree "$tree" --download-only "${wanted[@]}"
-    wheels_for_tree "$tree" hatchling editables
+}
+
+# build_tree BLANK TREE: a copy of the blank system, with the libraries installed.
+build_tree() {
+    local wanted
+    build_blank "$1"
+    [ -e "$2" ] || cp -a "$1" "$2"
+    mapfile -t wanted <systemd/packages.txt
+    apt_in_tree "$2" "${wanted[@]}"
+    wheels_for_tree "$2" hatchling editables
+}
+
+# build_card BLANK TREE: a new copy of the blank system, with cloud-init set up as Raspberry Pi OS has it.
+# cloud-init may look only at the boot partition, and apt only at a mirror that the check serves on loopback.
+build_card() {
+    build_blank "$1"
+    rm -rf --one-file-system "$2"
+    cp -a "$1" "$2"
+    apt_in_tree "$2" cloud-init netplan.io
+    printf '%s\n' 'datasource_list: [NoCloud]' 'datasource: {NoCloud: {seedfrom: "file:///boot/firmware/"}}' \
+        'ssh_genkeytypes: []' >"$2/etc/cloud/cloud.cfg.d/99_card.cfg"
+    cp -r tests/card/flashed "$2/boot/firmware"
+    mkdir "$2/mirror"
+    mv "$2"/var/cache/apt/archives/*.deb "$2/mirror"
+    (cd "$2/mirror" && apt-ftparchive packages . >Packages)
+    echo 'deb [trusted=yes] http://127.0.0.1:8099/ ./' >"$2/etc/apt/sources.list"
+    echo 'Acquire::Retries "0";' >"$2/etc/apt/apt.conf.d/99zz-no-retries"
+    # A container has the host's clock, so this stands in for the time server.
+    printf '%s\n' '#!/bin/sh' '[ -e /run/clock-is-set ] && echo yes' >"$2/usr/local/bin/timedatectl"
+    chmod +x "$2/usr/local/bin/timedatectl"
 }
 
 # wheels_for_tree TREE REQUIREMENT...: downloads what pip will be asked for inside the tree.
@@ -45,7 +74,7 @@ wheels_for_tree() {
     python3 -m pip download --quiet --python-version 3.13 --only-binary :all: --dest "$1/wheels" "${@:2}"
 }
 
-# check_at_boot TREE SCRIPT: has the tree run a script of .ci/booted when it next boots, and then power off.
+# check_at_boot TREE 'SCRIPT [ARGUMENT]': has the tree run a script of .ci/booted when it next boots, and then power off.
 # The script writes what it sees in /results/log, and leaves /results/passed if all was well.
 check_at_boot() {
     cat >"$1/etc/systemd/system/check.service" <<END
@@ -68,20 +97,20 @@ END
 }
 
 # boot_container TREE RESULTS: the container has a network of its own, with nothing on it.
+# The last argument is the word of Imager's cmdline.txt that makes cloud-init remember its first boot.
 boot_container() {
     SYSTEMD_NSPAWN_UNIFIED_HIERARCHY=1 timeout --kill-after 30 900 systemd-nspawn --quiet --directory "$1" --boot \
         --private-network --register=no --keep-unit --link-journal=no --console=read-only \
-        --bind-ro "$PWD:/project" --bind "$2:/results"
+        --bind-ro "$PWD:/project" --bind "$2:/results" 'ds=nocloud;i=rpi-imager-1'
 }
 
 # build_disk TREE FOLDER: a virtual machine's disk, kernel and initrd, from a copy of the tree.
 build_disk() {
-    local copy=$2/tree wanted
+    local copy=$2/tree
     rm -rf --one-file-system "$2"
     mkdir "$2"
     cp -a "$1" "$copy"
-    mapfile -t wanted <systemd/packages.txt
-    apt_in_tree "$copy" "${wanted[@]}" busybox hostapd linux-image-amd64 initramfs-tools wireless-regdb
+    apt_in_tree "$copy" busybox hostapd linux-image-amd64 initramfs-tools wireless-regdb
     printf '%s\n' 'project /project 9p trans=virtio,ro' 'results /results 9p trans=virtio' >"$copy/etc/fstab"
     rm -f "$copy"/etc/systemd/system/multi-user.target.wants/{tablescore*,hostapd.service}
     check_at_boot "$copy" hotspot.py

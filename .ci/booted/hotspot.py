@@ -8,7 +8,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from owner import HOTSPOT, INSTALLER, check, fetch, run, wait_until
+from owner import HOTSPOT, INSTALLER, check, fetch, run, unlock, wait_until
 
 UNUSED_SECONDS = 120  # as in device/box/hotspot.py
 HOME_PASSWORD = "a-home-password"
@@ -125,7 +125,7 @@ def comes_back() -> None:
 def phone_joins() -> None:
     """A phone joins with the card's password, its probes are answered, and any address leads to the table."""
     hotspot = json.loads(HOTSPOT.read_text())
-    assert hotspot["password"].encode() in fetch("/device/card").body
+    assert hotspot["password"].encode() in fetch("/device/card", headers=unlock()).body
     Path("/run/phone.conf").write_text(run("wpa_passphrase", hotspot["name"], hotspot["password"]))
     start("phone", "wpa_supplicant", "-i", "wlan2", "-c", "/run/phone.conf")
     Path("/root/lease").write_text(LEASE)

@@ -1,12 +1,13 @@
 """The first boot: installing on a blank system, using the service, and switching off from the page."""
 
 import json
+import re
 import shutil
 import signal
 import socket
 from pathlib import Path
 
-from owner import DATA, FORM, HOTSPOT, INSTALLER, check, example_photos, fetch, games, run, start_afresh, succeeds
+from owner import DATA, FORM, HOTSPOT, INSTALLER, check, fetch, games, reads, run, start_afresh, succeeds, unlock
 
 OLD_BACKUP = Path("/project/tests/games/stored/backup-1.zip")
 
@@ -14,7 +15,7 @@ OLD_BACKUP = Path("/project/tests/games/stored/backup-1.zip")
 def restore(backup: bytes) -> None:
     head = b'--edge-of-part\r\nContent-Disposition: form-data; name="backup"; filename="backup.zip"\r\n\r\n'
     multipart = {"Content-Type": "multipart/form-data; boundary=edge-of-part"}
-    answer = fetch("/device/restore", head + backup + b"\r\n--edge-of-part--\r\n", multipart)
+    answer = fetch("/device/restore", head + backup + b"\r\n--edge-of-part--\r\n", multipart | unlock())
     assert answer.status == 303, answer
 
 
@@ -24,19 +25,14 @@ def allowed(user: str, action: str) -> bool:
 
 
 def installs() -> None:
-    """The installer starts the service, on ports 80 and 8000."""
-    print(run(INSTALLER).split("\n\n")[-1].strip())
+    """The installer starts the service, on ports 80 and 8000, and prints the PIN."""
+    summary = run(INSTALLER).split("\n\n")[-1].strip()
+    print(summary)
+    assert unlock(re.findall("PIN is ([0-9]+)", summary)[0])
     assert fetch("/").status == fetch("/", port=8000).status == 200
     # It reports an unknown setting, but still exits 0.
     verify = "systemd-analyze verify /etc/systemd/system/tablescore*.service 2>&1"
     assert not run("sh", "-c", verify)
-
-
-def reads() -> None:
-    """/api/read gives the right rows for a drop, a city and a pier."""
-    for photo, rows in example_photos().items():
-        answer = fetch("/api/read", photo.read_bytes(), {"Content-Type": "image/jpeg"})
-        assert json.loads(answer.body).get("rows") == rows, (photo, answer)
 
 
 def doctor_agrees() -> None:
@@ -60,7 +56,7 @@ def has_few_rights() -> None:
 def has_a_hotspot() -> None:
     """NetworkManager has the hotspot, and the card has its password."""
     password = run("nmcli", "--show-secrets", "-g", "802-11-wireless-security.psk", "con", "show", "tablescore-hotspot")
-    assert len(password.strip()) >= 8 and password.strip().encode() in fetch("/device/card").body
+    assert len(password.strip()) >= 8 and password.strip().encode() in fetch("/device/card", headers=unlock()).body
     run("systemctl", "is-active", "tablescore-hotspot")
 
 
@@ -75,7 +71,7 @@ def backs_up() -> None:
     """A backup goes out through the page, and back into an emptied machine."""
     restore(OLD_BACKUP.read_bytes())
     run("tablescore", "clear-pin")  # which came with that backup
-    before, backup = games(), fetch("/device/backup")
+    before, backup = games(), fetch("/device/backup", headers=unlock())
     assert before and backup.body.startswith(b"PK")
     run("systemctl", "stop", "tablescore")
     shutil.rmtree(DATA)
@@ -89,7 +85,7 @@ def backs_up() -> None:
 def switches_off() -> None:
     """Switch off, on the page, shuts the system down."""
     signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM])
-    assert fetch("/device/off", b"", FORM).status == 200
+    assert fetch("/device/off", b"", FORM | unlock()).status == 200
     # Nothing else here stops this script, so systemd's signal means that the system is going down.
     assert signal.sigtimedwait([signal.SIGTERM], 60), "The system is still running."
 

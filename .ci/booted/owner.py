@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -31,6 +32,7 @@ if not Path("/tablescore-test-system").exists():
 class Answer(NamedTuple):
     status: int
     body: bytes
+    cookie: str
 
 
 def run(*command: object) -> str:
@@ -58,7 +60,20 @@ def fetch(path: str, body: bytes | None = None, headers: dict[str, str] | None =
     with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=180)) as link:
         link.request("GET" if body is None else "POST", path, body, headers or {})
         response = link.getresponse()
-        return Answer(response.status, response.read())
+        return Answer(response.status, response.read(), response.getheader("Set-Cookie", "").split(";")[0])
+
+
+def unlock(pin: str = "") -> dict[str, str]:
+    """The header that makes a request the owner's. With no PIN given, it is the one that `tablescore pin` prints."""
+    pin = pin or re.findall("[0-9]+", run("tablescore", "pin"))[0]
+    answer = fetch("/unlock", f"pin={pin}".encode(), FORM)
+    assert answer.status == 204, answer
+    return {"Cookie": answer.cookie}
+
+
+def start_a_game(port: int = 80) -> None:
+    fetch("/new/city", b"name=Fox&name=Owl&how=screen&side=landlocked&bonus=deal", FORM, port)
+    assert [names for _, names, _ in games(port)] == [["Fox", "Owl"]]
 
 
 def games(port: int = 80) -> list[tuple[int, list[str], list[int]]]:
@@ -74,6 +89,13 @@ def example_photos() -> dict[Path, list[str]]:
     return {Path(f"/tmp/{subject}.jpg"): rows for subject, rows in truth.items()}
 
 
+def reads() -> None:
+    """/api/read gives the right rows for a drop, a city and a pier."""
+    for photo, rows in example_photos().items():
+        answer = fetch("/api/read", photo.read_bytes(), {"Content-Type": "image/jpeg"})
+        assert json.loads(answer.body).get("rows") == rows, (photo, answer)
+
+
 def start_afresh() -> None:
     """Removes what an earlier run left in a system that was kept."""
     run(INSTALLER, "--uninstall")
@@ -87,8 +109,8 @@ def check(*steps: Callable[[], None]) -> None:
         try:
             step()
         except Exception:
-            units = ("tablescore", "tablescore-hotspot", "NetworkManager", "polkit")
-            print(run("journalctl", "--boot", "--lines=80", "--no-hostname", *(f"--unit={unit}" for unit in units)))
+            units = ("tablescore*", "NetworkManager", "polkit")
+            print(run("journalctl", "--boot", "--lines=50", "--no-hostname", *(f"--unit={unit}" for unit in units)))
             print(f"FAIL  {step.__doc__}")
             raise
         print(f"ok    {step.__doc__}")

@@ -1,11 +1,13 @@
-"""The second boot: the service is back by itself; then uninstalling, and upgrading from the release."""
+"""The second boot: the service is back by itself; then uninstalling, and upgrading from the releases."""
 
 import json
+import shutil
+import subprocess
+import tempfile
 from pathlib import Path
 
-from owner import DATA, FORM, HOTSPOT, INSTALLER, OPTIONS, check, fetch, games, run, start_afresh, succeeds
+from owner import DATA, HOTSPOT, INSTALLER, OPTIONS, check, fetch, games, run, start_a_game, start_afresh, succeeds
 
-RELEASE = Path("/results/release/systemd/install.sh")
 OLD_PORT = 8001
 
 
@@ -37,22 +39,32 @@ def uninstalls() -> None:
     assert (DATA / "games.sqlite").read_bytes() == before
 
 
-def upgrades_the_release() -> None:
-    """An upgrade from the release keeps its game and its options, and can leave the hotspot out."""
-    start_afresh()
-    OPTIONS.write_text(f'OPTIONS="--port {OLD_PORT} --camera none --allow-host games.example"\n')
-    run(RELEASE)
-    fetch("/new/city", b"name=Fox&name=Owl&how=screen&side=landlocked&bonus=deal", FORM, OLD_PORT)
-    before = games(OLD_PORT)
-    assert [names for _, names, _ in before] == [["Fox", "Owl"]]
-    run(INSTALLER, "--no-hotspot")
-    assert games(OLD_PORT) == games() == before
-    assert fetch("/", headers={"Host": "games.example"}).status == 200
-    assert hotspot_is_gone()
+def fails_and_goes_back() -> None:
+    """Runs the installer of a version whose service cannot start."""
+    with tempfile.TemporaryDirectory() as folder:
+        broken = Path(shutil.copytree("/project", f"{folder}/broken", ignore=shutil.ignore_patterns(".*")))
+        with open(broken / "systemd/tablescore.service", "a") as unit:
+            unit.write("[Service]\nExecStartPre=false\n")
+        failed = subprocess.run([broken / "systemd/install.sh"], capture_output=True, text=True)
+    assert failed.returncode and "The service did not start" in failed.stderr, failed
 
 
-if RELEASE.exists():
-    check(starts_at_boot, upgrades_in_place, uninstalls, upgrades_the_release, uninstalls)
-else:
-    print("This clone does not have the release, so the upgrade from it is NOT TESTED.")
-    check(starts_at_boot, upgrades_in_place, uninstalls)
+def upgrades_the_releases() -> None:
+    """An upgrade from each release keeps its game and options, even after a failed one, and can omit the hotspot."""
+    for release in sorted(Path("/results").glob("release-*")):
+        start_afresh()
+        OPTIONS.write_text(f'OPTIONS="--port {OLD_PORT} --camera none --allow-host games.example"\n')
+        run(release / "systemd/install.sh")
+        start_a_game(OLD_PORT)
+        before = games(OLD_PORT)
+        fails_and_goes_back()
+        assert games(OLD_PORT) == before
+        run(INSTALLER, "--no-hotspot")
+        assert games(OLD_PORT) == games() == before
+        assert fetch("/", headers={"Host": "games.example"}).status == 200
+        assert hotspot_is_gone()
+        uninstalls()
+        print(f"      {release.name}")
+
+
+check(starts_at_boot, upgrades_in_place, uninstalls, upgrades_the_releases)
