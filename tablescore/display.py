@@ -11,7 +11,7 @@ from tablescore.protocol import GameText, places, points
 GAMES: dict[str, GameText] = parts_in("tablescore")
 _MUST_PASS = "Nothing fits: the player must pass."
 _ENTER_OR_PRACTISE = "Do that once on the Your copy page, or add --practice to use our made-up set."
-_REMEDIES = {"markers": "Give `markers` and `points`.", "round": "Give the exact `round`."}
+_REMEDIES = {"markers": "Give `markers` and `points`; `score` has flags for them.", "round": "Give the exact `round`."}
 
 
 def _text_for(data: Json) -> GameText:

@@ -104,6 +104,16 @@ def test_score_works_out_which_game_a_photo_shows(run, tmp_path, kind, points):
     )
 
 
+@pytest.mark.parametrize(
+    "kind, flags, needed",
+    [("pier", [], ["fish_tracks"]), ("city", ["--side", "beachfront"], ["beachfront_layout", "bonus"])],
+)
+def test_a_photo_gets_no_total_from_made_up_values(run, tmp_path, kind, flags, needed):
+    (path := tmp_path / "table.jpg").write_bytes(examples.jpeg(kind))
+    ran = run("score", "--json", path, *flags)
+    assert (ran.status, ran.answers[0]["total"], ran.answers[0]["incomplete"]) == (0, None, needed)
+
+
 def test_doubts_survive_the_pipe(run):
     assert run("score", "--json", typed={"rows": CITY, "unsure": [[1, 2]]}).answers[0]["unsure"] == [[1, 2]]
 

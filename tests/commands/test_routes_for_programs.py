@@ -34,6 +34,11 @@ def test_a_route_answers_as_its_command_does(client, command):
     assert client.post(f"/api/{command}", json=QUESTION).json == getattr(tablescore, command)(QUESTION)
 
 
+def test_a_route_gives_a_total_from_made_up_tracks_only_for_practice(client):
+    totals = [client.post("/api/score", json=QUESTION | {"practice": chosen}).json["total"] for chosen in (None, True)]
+    assert totals == [None, examples.PIER_POINTS]
+
+
 def test_an_error_names_the_field(client):
     refused = client.post("/api/score", json=QUESTION | {"momo_removed": 9})
     assert refused.status_code == 400 and refused.json["error"].startswith("momo_removed must be")
