@@ -11,7 +11,8 @@ class Phrase(str):
 
     def __new__(cls, template: str, /, **values: Any) -> "Phrase":
         phrase = super().__new__(cls, template.format(**values) if values else template)
-        phrase.template, phrase.values = template, values
+        phrase.template = template
+        phrase.values = values
         return phrase
 
 

@@ -76,7 +76,8 @@ def _is_unfinished_json(line: str) -> bool:
 
 def _gather(lines: Iterable[str]) -> tuple[list[str], bool]:
     """The first of the lines, up to the limit, and whether they are all."""
-    held, size = [], 0
+    held = []
+    size = 0
     for line in lines:
         held.append(line)
         if (size := size + len(line) + 1) > LONGEST:

@@ -19,7 +19,8 @@ from training import self_play
 
 WEIGHTS = Path(__file__).parent.parent / "scoring" / "weights"
 _POINTS = 5.0  # the network's unit
-_REPLAYED_BATCHES, _STEP = 40, 512
+_REPLAYED_BATCHES = 40
+_STEP = 512
 
 
 def _weights(net: nn.Sequential, mean: np.ndarray, spread: np.ndarray) -> dict[str, np.ndarray]:
@@ -35,17 +36,24 @@ def _weights(net: nn.Sequential, mean: np.ndarray, spread: np.ndarray) -> dict[s
 
 
 def main() -> None:
-    folder, game, minutes, rate = Path(sys.argv[1]), sys.argv[2], float(sys.argv[3]), float([*sys.argv, "2e-3"][4])
-    play, rng, state = self_play.GAMES[game], Random(minutes), folder / f"{game}-hints.pt"
+    folder = Path(sys.argv[1])
+    game = sys.argv[2]
+    minutes = float(sys.argv[3])
+    rate = float([*sys.argv, "2e-3"][4])
+    play = self_play.GAMES[game]
+    rng = Random(minutes)
+    state = folder / f"{game}-hints.pt"
     torch.manual_seed(0)
     features = play(Random(0), lambda x: np.zeros(x.shape[1], np.float32))[0]
-    mean, spread = features.mean(axis=0), np.maximum(features.std(axis=0), 0.5)
+    mean = features.mean(axis=0)
+    spread = np.maximum(features.std(axis=0), 0.5)
     net = nn.Sequential(nn.Linear(len(mean), 128), nn.ReLU(), nn.Linear(128, 32), nn.ReLU(), nn.Linear(32, 1))
     if state.exists():
         net.load_state_dict(torch.load(state))
     optimiser = torch.optim.AdamW(net.parameters(), rate, weight_decay=0.02, fused=True)
     memory: deque[np.ndarray] = deque(maxlen=_REPLAYED_BATCHES)
-    start, scores = time.monotonic(), []
+    start = time.monotonic()
+    scores = []
     while (done := (time.monotonic() - start) / (60 * minutes)) < 1:
         optimiser.param_groups[0]["lr"] = rate * (1.02 - done)
         features, targets, final = play(rng, ValueNetwork(_weights(net, mean, spread)))

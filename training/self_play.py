@@ -24,7 +24,8 @@ from scoring.pier.position import TWO_COLOUR, Pier, Rules
 Network = Callable[[np.ndarray], np.ndarray]
 Experience = tuple[np.ndarray, np.ndarray, np.ndarray]  # features, points still to come, mean scores
 _TRACE = 0.55
-_CITY_GAMES, _PIER_GAMES = 384, 192
+_CITY_GAMES = 384
+_PIER_GAMES = 192
 
 
 def random_layout(rng: Random) -> Layout:
@@ -40,15 +41,18 @@ def random_layout(rng: Random) -> Layout:
     if rng.random() < 0.4:
         concrete, beach = (mask(lambda r, c: rng.choice("x..")) for _ in range(2))
         return Layout(zones, concrete, beach)
-    sides, cut = rng.sample(range(4), 4), rng.randint(1, 3)
+    sides = rng.sample(range(4), 4)
+    cut = rng.randint(1, 3)
     return Layout(zones, edges(sides[:cut]), edges(sides[cut:]))
 
 
 def random_tracks(rng: Random) -> Tracks:
     tracks = []
     for fish in range(4):
-        worth, spaces = 0, []
-        pace, counting = rng.uniform(0.4, 1.6) * (6, 4, 3, 1)[fish], fish < 3 or rng.random() < 0.3
+        worth = 0
+        spaces = []
+        pace = rng.uniform(0.4, 1.6) * (6, 4, 3, 1)[fish]
+        counting = fish < 3 or rng.random() < 0.3
         for _ in range(rng.randint(2, 8)):
             icon = rng.choice(["", "", "", "up", "+1"] if counting else ["+1", "+1", "up"])
             worth += round(pace * rng.uniform(0.5, 1.5)) * (counting and icon != "up")
@@ -63,7 +67,9 @@ def random_deck(rng: Random) -> list[str]:
 
 def _experience(steps: Sequence[tuple[np.ndarray, ...]], scores: np.ndarray) -> Experience:
     """Each step has the features, scores, worths and liveness of every game after one move."""
-    target, rows, targets = steps[-1][2], [], []
+    target = steps[-1][2]
+    rows = []
+    targets = []
     for features, now, worth, live in steps[-2::-1]:
         rows.append(features.T[live])
         targets.append((target - now)[live])
@@ -73,18 +79,19 @@ def _experience(steps: Sequence[tuple[np.ndarray, ...]], scores: np.ndarray) -> 
 
 def play_cities(rng: Random, network: Network) -> Experience:
     """The first half of the games are Landlocked, alone."""
-    starts, barred, plain = [], [], _CITY_GAMES // 2
+    starts = []
+    barred = []
+    plain = _CITY_GAMES // 2
     for n in range(_CITY_GAMES):
         side, players = (SIDES[0], 1) if n < plain else (rng.choice(SIDES), rng.randint(1, 4))
         layout = random_layout(rng) if n >= plain and rng.random() < 0.4 else SHIPPED_LAYOUTS[side]
         starts.append(City(side=side, layout=layout, bonus=bonus.deal(rng)))
         seat = rng.randrange(players)
         barred.append([turn < 12 and turn % players != seat for turn in range(ROUNDS)])
-    cities, steps = Cities.of(starts, ROUNDS, [sum(turns) for turns in barred]), []
-    likely, generator = (
-        city_search.likely_drops(tuple(CUBES.values()), 20000),
-        np.random.default_rng(rng.getrandbits(32)),
-    )
+    cities = Cities.of(starts, ROUNDS, [sum(turns) for turns in barred])
+    steps = []
+    likely = city_search.likely_drops(tuple(CUBES.values()), 20000)
+    generator = np.random.default_rng(rng.getrandbits(32))
     first, count = np.unique(likely.pattern, return_index=True, return_counts=True)[1:]
     for bars in np.array(barred).T:
         patterns = likely.drops[generator.integers(len(likely.drops), size=len(cities))]
@@ -95,10 +102,12 @@ def play_cities(rng: Random, network: Network) -> Experience:
         index = np.repeat(first[patterns[game, letter]] - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum())
         game = np.repeat(game, sizes)
         fits = (cities.filled[game] & likely.masks[index]) == 0
-        game, index = game[fits], index[fits]
+        game = game[fits]
+        index = index[fits]
         stuck = np.setdiff1d(np.arange(len(cities)), game)
         masks = np.concatenate([likely.masks[index], np.zeros(len(stuck), np.uint64)])
-        game, letters = np.concatenate([game, stuck]), np.concatenate([likely.letters[index], 0 * stuck])
+        game = np.concatenate([game, stuck])
+        letters = np.concatenate([likely.letters[index], 0 * stuck])
         options = cities.next_round(bars).placed(game, letters, masks)
         worth = city_features.worth(options, network)
         best = value.best_of_each(worth, game)
@@ -110,7 +119,10 @@ def play_cities(rng: Random, network: Network) -> Experience:
 
 def play_piers(rng: Random, network: Network) -> Experience:
     """The games cycle through the levels, and the first three quarters use the stand-ins."""
-    starts, decks, turns_left, plain = [], [], [], _PIER_GAMES * 3 // 4
+    starts = []
+    decks = []
+    turns_left = []
+    plain = _PIER_GAMES * 3 // 4
     odd_tracks = [random_tracks(rng) for _ in range(12)]
     for n in range(_PIER_GAMES):
         own = n >= plain
@@ -122,11 +134,14 @@ def play_piers(rng: Random, network: Network) -> Experience:
         starts.append(Pier(dict(zip(cards.RING_PLACES, deck, strict=False)), tracks=tracks, rules=rules))
         decks.append([batch.encode(card, rules) for card in deck[cards.RING :]])
         turns_left.append(cards.level_turns(n % 4, vendors))
-    piers, left, steps = Piers.of(starts, cards.RING, range(_PIER_GAMES)), np.array(turns_left), []
+    piers = Piers.of(starts, cards.RING, range(_PIER_GAMES))
+    left = np.array(turns_left)
+    steps = []
     for _ in range(left.max()):
         live = np.flatnonzero(left)
         piers = replace(piers, cards=np.pad(piers.cards, ((0, 0), (1, 0)), constant_values=batch.GONE))
-        faces, left = np.array([decks[n].pop() for n in live]), np.maximum(left - 1, 0)
+        faces = np.array([decks[n].pop() for n in live])
+        left = np.maximum(left - 1, 0)
         games = Games.of(starts, decks, list(left))
         turns, worth = pier_search.replies(piers.take(live), faces, games, network)
         after = piers.joined(turns.piers.take(value.best_of_each(worth, turns.parent)))

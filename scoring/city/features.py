@@ -34,7 +34,9 @@ class _Boards:
         concrete, beach, *self.zones = cities.ground
         self.beach = np.where(cities.beachfront, beach, _NONE)
         self.empty = BOARD & ~cities.filled
-        self.by_factory, self.by_home, self.by_road = beside(self.factories), beside(self.homes), beside(self.roads)
+        self.by_factory = beside(self.factories)
+        self.by_home = beside(self.homes)
+        self.by_road = beside(self.roads)
         self.linked_roads = flood(concrete, self.roads)
         self.scoring_homes = self.homes & ~flood(self.by_factory, self.homes)
         self.served = concrete | beside(self.linked_roads)  # where a shop scores, and a new road is linked
@@ -45,7 +47,8 @@ def _home_points(homes: np.ndarray, beach: np.ndarray) -> np.ndarray:
     """For the groups of these homes, which touch no factory."""
     alone = homes & ~beside(homes)
     points = float(HOME_GROUP_POINTS) * popcount(alone) + popcount(alone & beach)
-    rest, beach = homes & ~alone, np.broadcast_to(beach, homes.shape)
+    rest = homes & ~alone
+    beach = np.broadcast_to(beach, homes.shape)
     while len(unfinished := np.flatnonzero(rest)):
         left = rest[unfinished]
         lowest_bit = left & (~left + _ONE)
@@ -123,8 +126,14 @@ def _fits(room: np.ndarray, patterns: tuple[tuple[int, ...], ...]) -> list[np.nd
 
 def _room(cities: Cities, boards: _Boards) -> list[np.ndarray]:
     """Features of the empty cells: what could score on them, and which patterns still fit."""
-    empty, beach, served, pleasant = boards.empty, boards.beach, boards.served, boards.pleasant
-    by_factory, by_home, by_road, by_empty = boards.by_factory, boards.by_home, boards.by_road, beside(empty)
+    empty = boards.empty
+    beach = boards.beach
+    served = boards.served
+    pleasant = boards.pleasant
+    by_factory = boards.by_factory
+    by_home = boards.by_home
+    by_road = boards.by_road
+    by_empty = beside(empty)
     for_home = empty & ~by_factory & ~by_home  # would start a group that scores
     for_factory = empty & ~beside(boards.scoring_homes)  # would spoil no homes
     for_road = empty & served  # would be linked

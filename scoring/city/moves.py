@@ -64,7 +64,8 @@ def shapes(offer: Offer) -> list[tuple[str, int, tuple[Place, ...]]]:
 
 def legal_moves(city: City, offer: Offer) -> list[CityMove]:
     """Every placement. Relocations, which may go before any of them, are not listed."""
-    free, moves = set(city.cells_of(EMPTY)), []
+    free = set(city.cells_of(EMPTY))
+    moves = []
     for letter, turn, shape in shapes(offer):
         for top, left in CELLS:
             cells = tuple((top + r, left + c) for r, c in shape)

@@ -147,7 +147,8 @@ def _factories(city: City) -> Iterator[Note]:
 
 
 def _roads_and_shops(city: City) -> Iterator[Note]:
-    concrete, linked = city.layout.concrete, set[Place]()
+    concrete = city.layout.concrete
+    linked = set[Place]()
     for group in _groups(city, "R"):
         if any(marked(concrete, cell) for cell in group):
             linked.update(group)

@@ -27,7 +27,8 @@ def colours(drop: Drop) -> list[str]:
 def normalised(cells: Iterable[Place]) -> tuple[Place, ...]:
     """Cells in reading order, shifted against the north and west edges."""
     ordered = sorted(cells)
-    top, left = ordered[0][0], min(column for _, column in ordered)
+    top = ordered[0][0]
+    left = min(column for _, column in ordered)
     return tuple((row - top, column - left) for row, column in ordered)
 
 

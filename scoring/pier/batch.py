@@ -16,9 +16,14 @@ from scoring.pier.position import Pier, Rules, north_west
 
 NUMBER = 0b1111  # the bits of a face that hold its number
 NO_NUMBER = 9
-RED, BLUE, MOMO, INSPECTOR, DOWN = 1 << 4, 1 << 5, 1 << 6, 1 << 7, 1 << 8
+RED = 1 << 4
+BLUE = 1 << 5
+MOMO = 1 << 6
+INSPECTOR = 1 << 7
+DOWN = 1 << 8
 BLUE_PRINT = 1 << 9  # blue to MOMO, even where the rules count the card as red only
-PLACE_SHIFT, COLUMN_BITS = 10, 7
+PLACE_SHIFT = 10
+COLUMN_BITS = 7
 WIDTH = 1 << COLUMN_BITS
 FACE = (1 << PLACE_SHIFT) - 1
 GONE = DOWN | NO_NUMBER  # an unused slot: face down at place 0, far from every card
@@ -107,19 +112,22 @@ class Turns:
         return Turns(self.piers.take(index), self.parent[index], self.moves[index])
 
     def joined(self, other: "Turns") -> "Turns":
-        parents, moves = np.concatenate([self.parent, other.parent]), np.concatenate([self.moves, other.moves])
+        parents = np.concatenate([self.parent, other.parent])
+        moves = np.concatenate([self.moves, other.moves])
         return Turns(self.piers.joined(other.piers), parents, moves)
 
 
 def _findable(chains: np.ndarray) -> np.ndarray:
     """Which cards of these chains, given as faces with GONE past their ends, are MOMO to be found."""
-    reach, length = 2, chains.shape[1]
+    reach = 2
+    length = chains.shape[1]
     padded = np.pad(vendor_colours(chains), ((0, 0), (reach, reach)))
 
     def colours_at(offset: int) -> np.ndarray:
         return padded[:, reach + offset : reach + offset + length]
 
-    own_colour, found = chains & (RED | BLUE_PRINT), np.zeros(chains.shape, bool)
+    own_colour = chains & (RED | BLUE_PRINT)
+    found = np.zeros(chains.shape, bool)
     for side in (-1, 1):
         wanted = np.where(own_colour, own_colour, colours_at(2 * side))
         found |= (colours_at(side) & wanted) != 0
@@ -140,7 +148,8 @@ def _distinct_pushes(grids: np.ndarray, taken: np.ndarray) -> tuple[np.ndarray, 
     """The spot and the way of each. Pushes into empty space that land on one place are one and the same turn."""
     around = np.unique(taken[:, None] + STEPS)
     free = around[grids[around] == _NO_CARD]
-    spot, way = np.repeat(free, len(STEPS)), np.tile(np.arange(len(STEPS)), len(free))
+    spot = np.repeat(free, len(STEPS))
+    way = np.tile(np.arange(len(STEPS)), len(free))
     landing = spot + STEPS[way]
     keep = grids[landing] != _NO_CARD
     keep[np.unique(landing, return_index=True)[1]] = True
@@ -149,7 +158,8 @@ def _distinct_pushes(grids: np.ndarray, taken: np.ndarray) -> tuple[np.ndarray, 
 
 def _chains(grids: np.ndarray, spot: np.ndarray, step: np.ndarray) -> np.ndarray:
     """A row for each push: the faces that it moves, nearest first, and then _NO_CARD."""
-    links, unbroken = list[np.ndarray](), np.ones(len(spot), bool)
+    links = list[np.ndarray]()
+    unbroken = np.ones(len(spot), bool)
     while unbroken.any():
         face = grids.take(spot + step * (len(links) + 1), mode="clip")
         unbroken &= face != _NO_CARD

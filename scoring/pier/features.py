@@ -30,7 +30,10 @@ _EXTRA_STEPS = np.vstack([np.zeros(FISH, int), *(steps * np.eye(FISH, dtype=int)
 _CAN_JOIN = (np.arange(1 << batch.NO_NUMBER)[:, None] >> np.arange(batch.NO_NUMBER + 1) & 1) == 0
 _RED_SHARE, _BLUE_SHARE, _MOMO_SHARE = range(3)
 # Features are capped near the largest that training saw, so that an odd position cannot mislead the network.
-_MOST_TURNS, _MOST_CARDS, _MOST_EXTRA_POINTS, _MOST_DUE_POINTS = 16, 28, 40, 60
+_MOST_TURNS = 16
+_MOST_CARDS = 28
+_MOST_EXTRA_POINTS = 40
+_MOST_DUE_POINTS = 60
 _CLOSING_TURNS = np.arange(1, 9)  # each has a feature of its own
 
 
@@ -40,7 +43,9 @@ def _walks(tracks: Tracks) -> np.ndarray:
     table = np.zeros((FISH, LONGEST_TRACK + 1, MOST_STEPS + 1, 2), np.int32)
     for fish, spaces in enumerate(tracks.spaces):
         for start in range(len(spaces) + 1):
-            marker, points, ups = start, 0, 0
+            marker = start
+            points = 0
+            ups = 0
             for steps in range(MOST_STEPS + 1):
                 table[fish, start, steps] = points + tracks.worth(fish, marker), ups
                 if marker < len(spaces):
@@ -80,12 +85,15 @@ class Games:
     def fish_points(self, piers: Piers, steps: np.ndarray) -> np.ndarray:
         """What the tracks give after `steps`, shaped (…, pier, fish). The order of moves is immaterial."""
         # One lookup in a flat table is several times quicker than indexing four axes.
-        table, total, ups = self.walks.reshape(-1, 2), 0, 0
+        table = self.walks.reshape(-1, 2)
+        total = 0
+        ups = 0
         game = piers.game % len(self.walks)
         for fish in reversed(range(FISH)):  # each fish's `up`s are steps for the one above it
             start = ((game * FISH + fish) * (LONGEST_TRACK + 1) + piers.markers[:, fish]) * (MOST_STEPS + 1)
             walk = table.take(start + np.minimum(steps[..., fish] + ups, MOST_STEPS), axis=0)
-            total, ups = total + walk[..., 0], walk[..., 1]
+            total = total + walk[..., 0]
+            ups = walk[..., 1]
         return np.asarray(total)
 
 
@@ -125,7 +133,8 @@ def _open_kind(length: np.ndarray, blue: np.ndarray) -> np.ndarray:
 def _growth(runs: Runs, states: np.ndarray, piers: Piers, games: Games) -> list[np.ndarray]:
     """For each kind of open run, the chance that the next card could join it: in red, and in blue."""
     chosen = np.flatnonzero((states <= _LEVEL) & (runs.length > 1))
-    pier, kind = runs.pier[chosen], _open_kind(runs.length[chosen], runs.blue[chosen])
+    pier = runs.pier[chosen]
+    kind = _open_kind(runs.length[chosen], runs.blue[chosen])
     joiners = games.joiners[piers.game[pier], runs.numbers[chosen].astype(np.intp)]
     return [_sums(pier, kind, _OPEN_KINDS, len(piers), share) for share in joiners.T]
 
@@ -152,14 +161,17 @@ def _momo(lines: Lines, count: int) -> np.ndarray:
 
     vendors = np.zeros(len(at), np.intp)
     for side in (-1, 1):
-        near, far = colours_at(side), colours_at(2 * side)
+        near = colours_at(side)
+        far = colours_at(2 * side)
         vendors = np.maximum(vendors, np.where(near & far, 2, near != 0))
     return _sums(lines.pier[at], vendors, 3, count)
 
 
 def describe(piers: Piers, games: Games) -> tuple[np.ndarray, np.ndarray]:
     """Each pier's score if the game ended now, and its column of features."""
-    count, lines, blocking = len(piers), Lines(piers.cards), games.blocking[piers.game]
+    count = len(piers)
+    lines = Lines(piers.cards)
+    blocking = games.blocking[piers.game]
     now = lines.runs(lines.face)
     final = lines.runs(lines.after_final_inspection(now))
     passing = np.flatnonzero(final.sound & ((final.inspectors == 0) | ~blocking[final.pier]))
@@ -169,7 +181,8 @@ def describe(piers: Piers, games: Games) -> tuple[np.ndarray, np.ndarray]:
     found = np.minimum(piers.momo_removed, cards.MOMO_COUNT)
     score = at_end + piers.points + np.array(MOMO_POINTS)[found] - MOMO_PENALTY * momo_left
 
-    states, turns_left = _states(now), np.minimum(games.turns_left[piers.game], _MOST_TURNS)
+    states = _states(now)
+    turns_left = np.minimum(games.turns_left[piers.game], _MOST_TURNS)
     points_due = np.minimum(at_end - games.fish_points(piers, piers.steps), _MOST_DUE_POINTS)
     card_count = np.minimum((piers.cards > batch.FACE).sum(axis=1), _MOST_CARDS)
     features = [

@@ -71,7 +71,8 @@ class Lines:
         tally = np.add.reduceat(_TALLY[face], first)
         face_up = np.flatnonzero(tally)
         numbers = np.bitwise_or.reduceat(_NUMBER_BIT[face], first)[face_up]
-        first, tally = first[face_up], tally[face_up]
+        first = first[face_up]
+        tally = tally[face_up]
         length, red, blue, momo, inspectors, vendors = (
             (tally >> (_COUNT_BITS * n) & ((1 << _COUNT_BITS) - 1)).astype(np.int8) for n in range(len(_COUNTED))
         )
@@ -81,9 +82,11 @@ class Lines:
         """The faces once repeated numbers have been turned down. A set of one pier's cards is a bit for each slot."""
         repeating = np.flatnonzero(runs.repeats)
         at, run = runs.cards_of(repeating)
-        number, bit = self.face[at] & NUMBER, np.uint64(1) << self.slot[at].astype(np.uint64)
+        number = self.face[at] & NUMBER
+        bit = np.uint64(1) << self.slot[at].astype(np.uint64)
         # Every pair of equal numbers in one run, with the cards from one of them to the other.
-        pairs, span = [], bit.copy()
+        pairs = []
+        span = bit.copy()
         for gap in range(1, int(runs.length[repeating].max(initial=0))):
             span = span[:-1] | bit[gap:]
             n = np.flatnonzero((run[gap:] == run[:-gap]) & (number[gap:] == number[:-gap]) & (number[gap:] < NO_NUMBER))
@@ -144,7 +147,8 @@ def inspections(turns: Turns, every_card: bool) -> Turns:
     passing = runs.sound & (runs.inspectors == 0) & (turns.piers.inspectors_left[runs.pier] > 0)
     at, run = runs.cards_of(np.flatnonzero(passing))
     is_red_vendor = ((lines.face[at] & RED) != 0) & batch.is_vendor(lines.face[at])
-    at, run = at[is_red_vendor], run[is_red_vendor]
+    at = at[is_red_vendor]
+    run = run[is_red_vendor]
     # A vendor in both a passing row and a passing column is listed twice, and gets the steps of both.
     vendors, vendor_of = np.unique(lines.pier[at] * lines.slots + lines.slot[at], return_inverse=True)
     steps = np.zeros((len(vendors), FISH), np.intp)
@@ -153,8 +157,11 @@ def inspections(turns: Turns, every_card: bool) -> Turns:
     if not every_card:
         turn_and_gain = turn * _STEP_LIMIT**FISH + steps @ _STEP_LIMIT ** np.arange(FISH)
         kept = np.unique(turn_and_gain, return_index=True)[1]
-        turn, slot, steps = turn[kept], slot[kept], steps[kept]
-    inspected, card = turns.take(turn), (np.arange(len(turn)), slot)
+        turn = turn[kept]
+        slot = slot[kept]
+        steps = steps[kept]
+    inspected = turns.take(turn)
+    card = (np.arange(len(turn)), slot)
     inspected.piers.steps[:] += steps
     inspected.piers.cards[card] |= INSPECTOR
     inspected.piers.inspectors_left[:] -= 1

@@ -19,7 +19,8 @@ from scoring.pier.runs import inspections
 from scoring.pier.score import score
 
 BUDGET = 900  # candidates × kinds of unseen card × cards on the pier
-FEWEST_CANDIDATES, MOST_CANDIDATES = 5, 10
+FEWEST_CANDIDATES = 5
+MOST_CANDIDATES = 10
 LAST_CANDIDATES = 60  # on the last turn, when rating is cheap: enough to hold three that really differ
 _PASS_SIZE = 40_000  # piers × slots²: a pier's turns grow with its cards, and each holds them all. Bounds the memory.
 _SAME_WORTH_DIGITS = 4
@@ -49,7 +50,8 @@ def look_ahead(
     games = Games.of([pier] * len(counts), rests, [turns_left - 1] * len(counts))
     which, card = np.divmod(np.arange(len(piers) * len(counts)), len(counts))
     drawn = replace(piers.take(which), game=card)
-    faces, best = np.array(list(counts))[card], []
+    faces = np.array(list(counts))[card]
+    best = []
     passes = math.ceil(len(drawn) * drawn.cards.shape[1] ** 2 / _PASS_SIZE)
     for some in np.array_split(np.arange(len(drawn)), passes):
         turns, values = replies(drawn.take(some), faces[some], games, network, every_card=False)
@@ -61,7 +63,8 @@ def prospect(pier: Pier, deck: Sequence[Card], turns_left: int) -> float:
     """The expected final score before the next card is drawn."""
     if not turns_left:
         return score(pier).total
-    piers, faces = Piers.of([pier], len(pier.cards) + 1, [0]), [batch.encode(card, pier.rules) for card in deck]
+    piers = Piers.of([pier], len(pier.cards) + 1, [0])
+    faces = [batch.encode(card, pier.rules) for card in deck]
     return float(look_ahead(piers, pier, faces, turns_left, value.shipped("pier"))[0]) + _lift(turns_left)
 
 
@@ -84,8 +87,10 @@ def rate(
 
     On the last turn every move is tried, and the scores are exact.
     """
-    network, faces = value.shipped("pier"), [batch.encode(c, pier.rules) for c in sorted(deck)]
-    games, slots = Games.of([pier], [faces], [turns_left]), len(pier.cards) + 2  # this card, and the next
+    network = value.shipped("pier")
+    faces = [batch.encode(c, pier.rules) for c in sorted(deck)]
+    games = Games.of([pier], [faces], [turns_left])
+    slots = len(pier.cards) + 2  # this card, and the next
     turns, values = replies(Piers.of([pier], slots, [0]), np.array([batch.encode(card, pier.rules)]), games, network)
     # Moves of equal worth nearly always differ only in where a stray card or an inspector stands.
     order = (
@@ -95,7 +100,8 @@ def rate(
     )
     most = np.clip(BUDGET // (len(set(faces)) * slots + 1), FEWEST_CANDIDATES, MOST_CANDIDATES)
     chosen = order[: most if turns_left else LAST_CANDIDATES]
-    options, piers = [decode(move, pier) for move in turns.moves[chosen]], turns.piers.take(chosen)
+    options = [decode(move, pier) for move in turns.moves[chosen]]
+    piers = turns.piers.take(chosen)
     if extra := [move for move in also if move not in options]:
         options += extra
         piers = piers.joined(Piers.of([moves.play(pier, card, move) for move in extra], slots, [0] * len(extra)))

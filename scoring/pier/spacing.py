@@ -16,12 +16,14 @@ def split_rows(rows: Sequence[str]) -> list[list[str]]:
     Extra spaces mean nothing otherwise. Raises BadInput for a gap that may or may not be a place.
     """
     found = [list(re.finditer(r"\S+", row)) for row in rows]
-    plain, filled = [[token[0] for token in row] for row in found], [row for row in found if row]
+    plain = [[token[0] for token in row] for row in found]
+    filled = [row for row in found if row]
     strides = [b.start() - a.start() for row in found for a, b in pairwise(row) if len(a[0]) >= _CARD_WIDTH]
     is_rectangle = len({len(row) for row in filled}) == 1
     if len(filled) < 2 or (is_rectangle and any(EMPTY in row for row in plain)):
         return plain
-    pitch, margin = min(strides, default=_CARD_WIDTH + 1), min(row[0].start() for row in filled)
+    pitch = min(strides, default=_CARD_WIDTH + 1)
+    margin = min(row[0].start() for row in filled)
     if all((token.start() - margin) % pitch == 0 for row in found for token in row):
         columns = [{(token.start() - margin) // pitch: token[0] for token in row} for row in found]
         return [[row.get(column, EMPTY) for column in range(max(row, default=-1) + 1)] for row in columns]
