@@ -10,7 +10,7 @@ SPARE_BYTES = 8_000_000  # more than any ordinary transaction takes, with its jo
 
 
 class Expendable(Protocol):
-    """A folder, within a data directory, of files that matter less than anything else there."""
+    """A folder of files that matter less than anything else that we write."""
 
     folder: Path
 
@@ -24,8 +24,11 @@ expendables: weakref.WeakSet[Expendable] = weakref.WeakSet()
 def make(path: Path, needed_bytes: int = 0) -> None:
     """Does what it can to leave so much free, and some to spare, on the disk where `path` is to be written."""
     for expendable in list(expendables):
-        if path.is_relative_to(expendable.folder.parent):
-            with suppress(OSError):  # the write itself will say what is wrong
-                lacking = needed_bytes + SPARE_BYTES - shutil.disk_usage(expendable.folder).free
-                if lacking > 0:
-                    expendable.give_up(lacking)
+        with suppress(OSError):  # the write itself will say what is wrong
+            lacking = needed_bytes + SPARE_BYTES - shutil.disk_usage(expendable.folder).free
+            if lacking > 0 and _disk_of(path) == _disk_of(expendable.folder):
+                expendable.give_up(lacking)
+
+
+def _disk_of(path: Path) -> int:
+    return next(place for place in (path, *path.absolute().parents) if place.exists()).stat().st_dev

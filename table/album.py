@@ -25,6 +25,7 @@ from vision.reader import Marked
 from vision.reading import Reading
 
 FORMAT = 2
+FOLDER_NAME = "photos"  # within the data directory
 BUDGET_BYTES = 100_000_000
 _NOTE_BYTES = 4096  # what a photo's note takes up on the disk
 _QUALITY = 92  # of the JPEG: high enough for a kept photo to read as it first did

@@ -62,7 +62,8 @@ def _patches(png: bytes, model: Model, count: int) -> np.ndarray:
     return pixels.reshape(count, model.pixels, model.pixels, 3)
 
 
-def _unpacked(subject: Subject, strips: dict[str, Strip]) -> Crops:
+def unpacked(subject: Subject, strips: dict[str, Strip]) -> Crops:
+    """Raises ValueError, LookupError or the like if they are not those of a lesson."""
     rings = np.array(strips[subject.models[0].name].notes["rings"], int)
     patches = {m.name: _patches(strips[m.name].png, m, len(rings)) for m in subject.models if m.name in strips}
     stored = {heading: labels for strip in strips.values() for heading, labels in strip.notes["heads"].items()}
@@ -78,7 +79,7 @@ def _unpacked(subject: Subject, strips: dict[str, Strip]) -> Crops:
 def stored(profile: Profile, subject: str, lesson: int) -> Crops:
     """Raises StorageError if the lesson is damaged."""
     try:
-        return _unpacked(subjects()[subject], profile.lessons.strips(lesson))
+        return unpacked(subjects()[subject], profile.lessons.strips(lesson))
     except (AttributeError, LookupError, TypeError, ValueError) as error:
         raise profile.database.damaged(error) from error
 

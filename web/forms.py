@@ -103,6 +103,12 @@ def tell(message: Phrase, label: Phrase | None = None, url: str = "", post: bool
     flash(notice)
 
 
+def warn(message: Phrase) -> None:
+    """As `tell`, for something that went wrong."""
+    notice: Any = {"text": str(translated(message)), "tone": "warn"}
+    flash(notice)
+
+
 def go(url: str, message: Phrase | None = None) -> Response:
     """The answer to a form: the page to show next, and a notice for it."""
     if message:

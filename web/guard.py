@@ -13,8 +13,8 @@ from device.box import network
 from scoring.errors import TablescoreError
 from web.services import services
 
-# Endings that only a home network can answer for, so a stranger cannot point one at us.
-_HOME_DOMAINS = ("", ".local", ".lan", ".home", ".home.arpa", ".internal", ".localdomain")
+# Endings that only a home network or its router's maker can answer for, so a stranger cannot point one at us.
+_HOME_DOMAINS = ("", ".local", ".lan", ".home", ".home.arpa", ".internal", ".localdomain", ".fritz.box")
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:;"
     " base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
@@ -83,6 +83,11 @@ def _is_on_the_hotspot() -> bool:
     return bool(box and box.hotspot and request.remote_addr and box.hotspot.serves(request.remote_addr))
 
 
+def _own_address() -> str:
+    phone = request.remote_addr or network.LOOPBACK
+    return services().box.addresses(phone)[0] if services().box else network.own_address(phone)
+
+
 def install(app: Flask, allowed_hosts: Sequence[str]) -> None:
     """Call it first, so that its check comes before any other."""
     allowed = {"localhost", *map(_name_in, allowed_hosts)}
@@ -98,7 +103,10 @@ def install(app: Flask, allowed_hosts: Sequence[str]) -> None:
         if not name or not is_ours(name):
             if request.method in ("GET", "HEAD") and _is_on_the_hotspot():
                 return _answer_on_the_hotspot()
-            raise Foreign("This server does not answer to that name. Use its address, or start it with --allow-host.")
+            raise Foreign(
+                "This server does not answer to that name. Open {address}, or start it with --allow-host.",
+                address=_own_address(),
+            )
         if _from_another_site():
             raise Foreign("That request came from another site, so it was refused.")
         return None

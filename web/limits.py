@@ -6,7 +6,7 @@ from typing import TypeVar
 from flask import Flask, Request, current_app, request
 from werkzeug.routing import IntegerConverter
 
-from scoring.errors import TablescoreError
+from scoring.errors import Phrase, TablescoreError
 from vision import photo
 
 MOST_QUERY_BYTES = 2000
@@ -19,17 +19,21 @@ class TooLarge(TablescoreError):
     """The request is past a limit."""
 
 
-def takes_up_to(most_bytes: int) -> Callable[[View], View]:
+def takes_up_to(most_bytes: int, refusal: Phrase | None = None) -> Callable[[View], View]:
     """Lets a view take a file of this size. Put it below the route's decorator."""
 
     def marked(view: View) -> View:
-        vars(view)["most_bytes"] = most_bytes
+        vars(view).update(most_bytes=most_bytes, refusal=refusal)
         return view
 
     return marked
 
 
 takes_a_photo = takes_up_to(MOST_UPLOAD_BYTES)
+
+
+def _view() -> Callable | None:
+    return current_app.view_functions.get(request.endpoint or "")
 
 
 class _LimitedRequest(Request):
@@ -41,7 +45,7 @@ class _LimitedRequest(Request):
             return MOST_UPLOAD_BYTES
         if self.mimetype != "multipart/form-data":
             return MOST_FORM_BYTES
-        return getattr(current_app.view_functions.get(self.endpoint or ""), "most_bytes", MOST_FORM_BYTES)
+        return getattr(_view(), "most_bytes", MOST_FORM_BYTES)
 
 
 class _ShortNumber(IntegerConverter):
@@ -61,4 +65,6 @@ def install(app: Flask) -> None:
         if (request.content_length or 0) > most:
             if most == MOST_FORM_BYTES:
                 raise TooLarge("That form is too large.")
+            if refusal := getattr(_view(), "refusal", None):
+                raise TooLarge("{problem}", problem=refusal)
             raise TooLarge("The file is over the limit of {limit} MB.", limit=most // 10**6)

@@ -1,9 +1,11 @@
-"""The HTTP server: waitress, taught to say when it has no room for an upload."""
+"""The HTTP server: waitress, taught to leave it to the pages to refuse an upload."""
 
 import io
 import socket
+import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, NoReturn
 from wsgiref.types import WSGIApplication
 
@@ -12,10 +14,12 @@ from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 from waitress.server import create_server
 
+from calibration import room
 from scoring.errors import StorageError
+from table import backup
 from table.worker import SERVER_THREADS
 
-MOST_BYTES = 240_000_000  # above every page's own limit, so that the page can name its limit
+MOST_KEPT_BYTES = 240_000_000  # above every page's own limit. A larger upload is thrown away as it comes
 _READ_BYTES = 256 * 1024  # at waitress's own 8 kB a time, receiving a large photo costs more than decoding it
 
 
@@ -33,9 +37,11 @@ class _Body(OverflowableBuffer):
     """Waitress puts a large upload in a temporary file, and would drop the connection if the disk filled."""
 
     failure: OSError | None = None
+    is_too_large = False
 
     def append(self, data: bytes) -> None:
-        if not self.failure:  # the rest is still received, as a phone listens only when it has finished sending
+        """What cannot be kept is still received, as a phone listens only when it has finished sending."""
+        if not (self.failure or self.is_too_large or len(self) > MOST_KEPT_BYTES):
             try:
                 super().append(data)
             except OSError as error:
@@ -53,17 +59,21 @@ class _Parser(HTTPRequestParser):
     def parse_header(self, header_plus: bytes) -> None:
         super().parse_header(header_plus)
         if self.body_rcv is not None:
-            self.body_rcv.buf = _Body(self.adj.inbuf_overflow)
+            self.body_rcv.buf = body = _Body(self.adj.inbuf_overflow)
+            body.is_too_large = self.content_length > MOST_KEPT_BYTES
+            if self.content_length > self.adj.inbuf_overflow and not body.is_too_large:
+                room.make(Path(tempfile.gettempdir()), 2 * self.content_length)  # parsing a form copies its file
 
 
 def create(app: WSGIApplication, listeners: Sequence[socket.socket], host: str) -> Any:
     """A server whose `run` returns when it is interrupted. `host` is the address that the sockets listen on."""
     HTTPChannel.parser_class = _Parser  # waitress has no option for it
+    tempfile.gettempdir()  # it is found by writing to it, so that must be done before the disk is full
     return create_server(
         app,
         sockets=list(listeners),
         threads=SERVER_THREADS,
         server_name=host,
-        max_request_body_size=MOST_BYTES,
+        max_request_body_size=backup.MOST_BYTES,
         recv_bytes=_READ_BYTES,
     )

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 from flask import current_app
 
 from calibration.profile import FOLDER_NAME, Profile
+from device.box.upkeep import Upkeep
+from table import album
 from table.album import Album
 from table.games import Games
 from table.keeper import Keeper
@@ -29,6 +31,7 @@ class Services:
     album: Album
     phones: Phones
     reader: Reader
+    upkeep: Upkeep
     worker: Worker = field(default_factory=Worker)
     station: "Station | None" = None  # the camera over the table, if there is one
     demo: Any = None  # the simulated table behind `serve --demo`
@@ -38,7 +41,9 @@ class Services:
     def at(cls, home: Path) -> "Services":
         """The services of one data directory, with no camera."""
         games, profile = Games(home), Profile(home / FOLDER_NAME)
-        return cls(home, games, Keeper(games), profile, Album(home / "photos"), Phones(home), Reader(profile))
+        photos = Album(home / album.FOLDER_NAME)
+        upkeep = Upkeep(home, games, photos)
+        return cls(home, games, Keeper(games), profile, photos, Phones(home), Reader(profile), upkeep)
 
 
 def services() -> Services:

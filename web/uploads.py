@@ -65,7 +65,7 @@ def _receive(subjects: list[str], north: str | None, whole_set: bool) -> Receive
     first = next(thing.reading for thing in things if thing.reading)
     name = album.add(picture, Snapshot.of(first, teaches="example" not in request.form))
     for problem in {thing.error for thing in things if thing.error}:
-        forms.tell(problem)
+        forms.warn(problem)
     return Received(name, [_sighting(thing, name) for thing in things], [thing.reading for thing in things])
 
 

@@ -78,11 +78,7 @@ def versions(own: str) -> str:
 
 
 def data(home: Path) -> Phrase:
-    """The data directory can be written and has room, and nothing in it is damaged."""
-    # These load the libraries, and `doctor` must start without them to say which one is broken.
-    from calibration.profile import FOLDER_NAME, Profile
-    from table.games import Games
-
+    """The data directory can be written, and has room."""
     try:
         home.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=home).close()
@@ -99,15 +95,14 @@ def data(home: Path) -> Phrase:
             path=str(home),
             least=LEAST_FREE_MB,
         )
-    games, profile = Games(home), Profile(home / FOLDER_NAME)
-    games.database.check()
-    profile.database.check()
-    if damaged := games.damaged():
-        raise TablescoreError(
-            "These games are damaged: {numbers}. Delete them in History, or restore a backup.",
-            numbers=", ".join(map(str, damaged)),
-        )
-    return Phrase("Nothing is damaged, and {free} MB is free at {path}.", free=f"{free:,}", path=str(home))
+    return Phrase("{free} MB is free at {path}.", free=f"{free:,}", path=str(home))
+
+
+def damage(problems: list[Phrase]) -> Phrase:
+    """The problems of the stored files, as one finding."""
+    if problems:
+        raise TablescoreError("{problem}", problem=" ".join(problems))
+    return Phrase("No damage has been found.")
 
 
 def power() -> Phrase | None:

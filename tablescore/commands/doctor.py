@@ -5,6 +5,7 @@ The libraries are imported only inside the checks, so that a broken one is a fin
 
 from argparse import Namespace
 from functools import partial
+from pathlib import Path
 
 from device.box import hardware, health, machine, network
 from scoring.errors import Phrase, TablescoreError
@@ -19,6 +20,16 @@ def try_reading() -> Phrase:
     from simulator import trial
 
     return trial.try_reading()
+
+
+def _damage(home: Path) -> str:
+    from device.box import upkeep
+    from table.album import FOLDER_NAME, Album
+    from table.games import Games
+
+    inspector = upkeep.Upkeep(home, Games(home), Album(home / FOLDER_NAME))
+    inspector.inspect()
+    return health.damage(inspector.problems() + upkeep.mended(home))
 
 
 def _port(host: str, port: int) -> str:
@@ -64,6 +75,7 @@ def run(args: Namespace) -> int:
         "versions": partial(health.versions, __version__),
         "reading": try_reading,
         "data": partial(health.data, home),
+        "damage": partial(_damage, home),
         "port": partial(_port, args.host, args.port),
         "camera": partial(_camera, chosen.camera),
         "pins": partial(_pins, chosen.button, chosen.led),

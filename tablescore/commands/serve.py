@@ -15,14 +15,13 @@ import segno
 from flask import Flask
 
 from device import cameras
-from device.box import machine, network, power
+from device.box import machine, network, power, upkeep
 from device.box.hardware import Hardware
 from device.camera import Camera
 from device.station import Station
 from device.watchdog import watchdog
 from device.watcher import Watcher
 from scoring.errors import StorageError, TablescoreError
-from scoring.questions import GAMES
 from tablescore import __version__
 from tablescore.commands import doctor, stored
 from tablescore.home import data_directory
@@ -33,18 +32,6 @@ from web.services import Services
 
 PLAIN_PORT = 80  # the one that needs no mention in an address
 _log = logging.getLogger(__name__)
-
-
-def _check_stores(services: Services) -> None:
-    """A damaged or newer store stops the command. The installed service goes on, so that its page can restore one."""
-    try:
-        services.games.summaries(1)
-        for game in GAMES.values():
-            services.profile.settings(game.settings_type)
-    except TablescoreError as error:
-        if not machine.is_installed():
-            raise
-        _log.warning("%s", error)
 
 
 class Site:
@@ -71,12 +58,16 @@ class Site:
         """Opens the stored data. After a restore it does so again, so that nothing of the old data is remembered."""
         with self._loading:
             services = Services.at(self.box.home)
-            _check_stores(services)
             services.box = self.box
             self._running.close()
+            self._upkeep = self._running.enter_context(services.upkeep)
             self.station = services.station = self._start_station(services)
             self._app = self._app or create_app(services, self._args.allow_host)  # which keeps the phones' sessions
             self._app.extensions["tablescore"] = services
+
+    def is_healthy(self) -> bool:
+        """The camera's thread waits for a migration, which on a Pi can take longer than systemd would."""
+        return self.station.alive or not self._upkeep.games_are_open.is_set()
 
     def _start_station(self, services: Services) -> Station:
         hardware, demo = self.box.hardware, self._args.demo
@@ -137,9 +128,10 @@ def run(args: Namespace) -> int:
         listeners = [stack.enter_context(listener) for listener in _listeners(args.host, args.port)]
         site = stack.enter_context(closing(Site(args, listeners[-1].getsockname()[1])))
         logging.getLogger().addHandler(site.box.log)
+        upkeep.clear_scratch(site.box.home)
         site.load()
         http = server.create(site, listeners, args.host)
         _announce(site.box.addresses()[0])
-        stack.enter_context(watchdog(lambda: site.station.alive))
+        stack.enter_context(watchdog(site.is_healthy))
         http.run()
     return 0

@@ -10,6 +10,7 @@ from pathlib import Path
 from calibration import owner
 from calibration.database import Damaged
 from scoring.errors import StorageError
+from table import album
 from table import backup as backups
 from tablescore.commands.output import status
 from tablescore.home import data_directory, open_profile
@@ -41,6 +42,7 @@ def forget(args: Namespace) -> int:
 def backup(args: Namespace) -> int:
     """Saves the data directory's games and profile in one file."""
     status("Copying…")
+    _photos = album.Album(data_directory() / album.FOLDER_NAME)  # while it is open, it makes way on a full disk
     backups.backup(data_directory(), args.file)
     status("")
     print(f"Saved games, profile and settings in {args.file}.")
@@ -50,6 +52,7 @@ def backup(args: Namespace) -> int:
 def restore(args: Namespace) -> int:
     """Brings a backup in, and says where the data that it replaced went."""
     status("Checking…")
+    _photos = album.Album(data_directory() / album.FOLDER_NAME)  # as in `backup`
     aside = backups.restore(data_directory(), args.file)
     status("")
     print(f"Restored {args.file}." + (f" What was here before is in {aside}." if aside else ""))

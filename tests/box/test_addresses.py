@@ -42,10 +42,11 @@ def test_the_server_follows_a_rename_and_a_clash_of_names(start, monkeypatch):
     site = start()
     assert ask(site, "kitchen.local").status_code == 403
     monkeypatch.setattr(socket, "gethostname", lambda: "Kitchen")
-    for name in ("kitchen.local", "kitchen-2.local:8000", "kitchen", "raspberrypi.local"):
+    for name in ("kitchen.local", "kitchen-2.local:8000", "kitchen", "kitchen.fritz.box", "raspberrypi.local"):
         assert ask(site, name).status_code == 200
     for name in ("kitchen-2.example", "kitchen.local.example", "my-kitchen-2.local"):
-        assert ask(site, name).status_code == 403
+        refusal = ask(site, name)
+        assert refusal.status_code == 403 and f"Open http://{HOME_ADDRESS}:8000/" in refusal.text
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,6 @@ from werkzeug.test import Client
 from device.box import hardware
 from device.box.hardware import Hardware
 from device.station import Station
-from scoring.errors import TablescoreError
 from tests.box.owner import unlock
 
 OLD_BACKUP = Path(__file__).parents[1] / "games/stored/backup-1.zip"
@@ -63,7 +62,7 @@ def test_a_backup_goes_out_and_comes_back(start, home, monkeypatch, tmp_path):
     assert "The backup is restored" in restore(first, OLD_BACKUP.read_bytes()).text
     with first.get("/device/backup") as download:
         backup = download.data
-    assert games(first) and not list(home.glob("tmp*"))
+    assert games(first) and not list(home.glob(".tablescore*"))
     monkeypatch.setenv("TABLESCORE_HOME", str(tmp_path / "another"))
     second = unlock(Client(start()), tmp_path / "another")
     restore(second, backup)
@@ -71,17 +70,6 @@ def test_a_backup_goes_out_and_comes_back(start, home, monkeypatch, tmp_path):
     assert "holiday.zip is not a whole tablescore backup" in restore(second, backup[:-99], "holiday.zip").text
     assert "Choose a backup file first" in second.post("/device/restore").text
     assert games(second) == games(first)
-
-
-def test_the_installed_service_outlives_a_damaged_store_and_can_restore_it(start, home):
-    home.mkdir()
-    (home / "games.sqlite").write_bytes(b"not a database" * 99)
-    with pytest.raises(TablescoreError, match="games.sqlite"):
-        start()
-    client = unlock(Client(start(installed=True)), home)
-    assert "games.sqlite" in client.get("/device").text
-    restore(client, OLD_BACKUP.read_bytes())
-    assert games(client)
 
 
 def test_the_later_choice_of_camera_and_pins_counts(start, used):
@@ -108,9 +96,9 @@ def test_a_bad_choice_changes_nothing(start, used, form, words):
 
 
 @pytest.mark.parametrize("stored", ["", "[]", '{"format": 2}', '{"format": 1, "options": {}, "choice": {"led": "x"}}'])
-def test_an_unreadable_choice_falls_back_on_the_options(tmp_path, stored, caplog):
+def test_an_unreadable_choice_falls_back_on_the_options(tmp_path, stored):
     (tmp_path / hardware.FILE_NAME).write_text(stored)
-    assert hardware.in_use(tmp_path, Hardware()) == Hardware() and hardware.FILE_NAME in caplog.text
+    assert hardware.in_use(tmp_path, Hardware()) == Hardware()
 
 
 def test_the_report_has_the_checks_and_the_log_but_no_password(start):

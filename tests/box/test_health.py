@@ -25,7 +25,7 @@ def finding(check):
 def test_doctor_passes_a_healthy_machine_and_says_nothing_of_a_pi(run):
     ran = run(*DOCTOR)
     names = [line.split(":")[0].split() for line in ran.out.splitlines()]
-    assert names == [["ok", name] for name in ("versions", "reading", "data", "port", "camera", "pins")]
+    assert names == [["ok", name] for name in ("versions", "reading", "data", "damage", "port", "camera", "pins")]
     assert ran.status == 0
 
 
@@ -41,7 +41,7 @@ def test_doctor_names_each_fault_and_goes_on(run, home, monkeypatch):
         ran = run(*DOCTOR, "--port", busy.getsockname()[1])
     assert ran.status == 1
     assert "FAIL  reading: A test picture could not be read (Assertion failed in findCommonShape)" in ran.out
-    assert "FAIL  data: These games are damaged: 1." in ran.out
+    assert "FAIL  damage: These games in games.sqlite are damaged: 1." in ran.out
     assert "is busy" in ran.out and "ok    pins" in ran.out
 
 

@@ -61,6 +61,13 @@ def test_an_upload_with_no_room_on_the_disk_gets_a_message():
         assert ask(link, "/api/games")[0] == 200
 
 
+def test_an_upload_past_every_limit_is_not_kept_and_gets_the_pages_own_refusal():
+    with serving("import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (10**6, 10**6))") as (_, link):
+        headers = {"Content-Type": "multipart/form-data; boundary=x", "Content-Length": str(250 * 10**6)}
+        status, body = ask(link, "/device/restore", [bytes(10**6)] * 250, **headers)
+        assert status == 413 and b"tablescore restore" in body
+
+
 def test_systemd_hears_from_the_service_only_while_it_is_healthy(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)  # a socket's path must be short
     monkeypatch.setenv("NOTIFY_SOCKET", "notify")

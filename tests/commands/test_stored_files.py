@@ -138,5 +138,5 @@ def test_a_restore_reaches_a_connection_that_was_already_open(home, profile, tmp
 def test_a_restore_mends_a_damaged_store_and_keeps_its_bytes(home, profile, tmp_path):
     backup.backup(home, tmp_path / "b.zip")
     profile.database.path.write_bytes(b"rubbish" * 99)
-    aside = backup.restore(home, tmp_path / "b.zip")
-    assert (profile.pin_hash(), (aside / "profile.sqlite").read_bytes()) == ("first", b"rubbish" * 99)
+    backup.restore(home, tmp_path / "b.zip")
+    assert (profile.pin_hash(), (home / "damaged/seen/profile.sqlite.1").read_bytes()) == ("first", b"rubbish" * 99)

@@ -35,6 +35,11 @@ def test_an_owner_restores_backs_up_prints_the_card_and_switches_off(pi, phone, 
     enter_pin(thumb, home)
     assert "The backup is restored" in thumb.text("#page")
 
+    thumb.tap("Restore a backup")
+    thumb.find("#backup-file").set_input_files(ROOT / "tests/games/stored/drop.jpg")
+    thumb.tap("Restore it")
+    assert "not a whole" in thumb.text("#problem") and "The backup is restored" not in thumb.text("#page")
+
     run("clear-pin")  # which came with the backup. This phone's unlock goes with it
     thumb.tap("#backup")
     with thumb.page.expect_download() as download:

@@ -18,7 +18,6 @@ def arrived(app, monkeypatch):
     keys = []
 
     def note():
-
         if request.files and any(file.read() == ANY_PHOTO for file in request.files.values()):
             keys.append(request.form["key"])
         for file in request.files.values():
@@ -55,7 +54,7 @@ def test_a_photo_is_sent_again_after_a_drop_a_silence_and_a_busy_server(site, ph
         lambda route: route.fulfill(status=503, headers={"Retry-After": "2"}),
     )
     thumb.find("#score").set_input_files(PHOTO)
-    expect(thumb.find("#problem")).to_contain_text(re.compile("sent again|does not answer"))
+    expect(thumb.find("#problem")).to_contain_text("sent again")
     while len(posts) < 2:
         page.wait_for_timeout(50)
     page.clock.fast_forward(30_000)
@@ -63,20 +62,20 @@ def test_a_photo_is_sent_again_after_a_drop_a_silence_and_a_busy_server(site, ph
     assert len(posts) == 4 and len(arrived) == 1 and not thumb.text("#problem")
 
 
-def test_a_photo_whose_answer_is_lost_keeps_its_key_and_the_next_photo_has_another(site, phone, script, arrived):
+def test_a_photo_whose_answer_is_lost_is_read_once_and_the_next_photo_is_no_repeat(site, phone, script, arrived):
     thumb = phone(site)
     script.things = [seen("city", CITY)]
     thumb.page.evaluate("""() => {
       const real = window.fetch;
-      let posts = 0;
+      window.posts = 0;
       window.fetch = async (url, options) => {
         const isPost = options?.method === "POST", answer = await real(url, options);
         if (isPost && ++posts === 1) throw new TypeError("The network went away");
-        return isPost ? new Response("<p id=error>Refused</p>", { status: 400 }) : answer;
+        return isPost && posts === 2 ? new Response("<p id=error>Refused</p>", { status: 400 }) : answer;
       };
     }""")
-    for _ in range(2):
-        thumb.photograph(ANY_PHOTO, "#score")
-        expect(thumb.find("#problem")).to_have_text("Refused")
-    first, again, second = arrived
-    assert first == again != second
+    thumb.photograph(ANY_PHOTO, "#score")
+    expect(thumb.find("#problem")).to_have_text("Refused")
+    assert thumb.page.evaluate("posts") == 2 and len(arrived) == 1
+    thumb.photograph(ANY_PHOTO, "#score")
+    assert len(set(arrived)) == 2

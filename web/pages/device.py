@@ -1,9 +1,6 @@
 """The Device page: the machine's health, its camera and pins, backups, the card for the box, and Switch off."""
 
-import shutil
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import IO
@@ -11,16 +8,20 @@ from typing import IO
 from flask import Blueprint, Response, abort, render_template, request, send_file, url_for
 
 from device import cameras
-from device.box import hardware, health, network
+from device.box import hardware, health, network, upkeep
 from device.box.machine import Box
 from scoring.errors import BadInput, Phrase, TablescoreError
-from table import backup
+from table import backup, stores
 from web import address, forms, limits, pin
 from web.services import services
 
 MOST_BACKUP_BYTES = 200_000_000
+_BACKUP_TOO_LARGE = Phrase(
+    "This page takes a backup of up to {limit} MB. Restore a larger one with “tablescore restore”.",
+    limit=MOST_BACKUP_BYTES // 10**6,
+)
 _TITLES = {
-    "data": Phrase("Games and lessons"),
+    "data": Phrase("Free space"),
     "camera": Phrase("Camera and pins"),
     "power": Phrase("Power supply"),
     "heat": Phrase("Temperature"),
@@ -62,7 +63,7 @@ def _camera_health() -> Phrase | None:
 def _checks() -> dict[str, health.Check]:
     box = _box()
     return {
-        "data": partial(services().worker.run, health.data, box.home),
+        "data": partial(health.data, box.home),
         "camera": _camera_health,
         "power": health.power,
         "heat": health.heat,
@@ -75,12 +76,18 @@ def _checks() -> dict[str, health.Check]:
 def show() -> str:
     """How the machine is, and its controls."""
     box = _box()
+    services().upkeep.refresh()
     chosen = box.hardware
     return render_template(
         "device/device.html",
         box=box,
         findings=list(health.findings(_checks())),
         titles=_TITLES,
+        problems=services().upkeep.problems(),
+        mended=upkeep.mended(box.home),
+        set_aside=backup.set_aside(box.home),
+        most_backup_bytes=MOST_BACKUP_BYTES,
+        backup_too_large=_BACKUP_TOO_LARGE,
         addresses=box.addresses(request.remote_addr or network.LOOPBACK),
         chosen=chosen,
         # The command line may have named a camera that the list lacks, such as a recording.
@@ -128,26 +135,26 @@ def card() -> str:
 def report() -> Response:
     """A text file to send with a fault."""
     box = _box()
-    findings = health.findings(_checks() | {"reading": partial(services().worker.run, box.try_reading)})
+    further: dict[str, health.Check] = {
+        "damage": partial(health.damage, services().upkeep.problems() + upkeep.mended(box.home)),
+        "reading": partial(services().worker.run, box.try_reading),
+    }
+    findings = health.findings(_checks() | further)
     attachment = {"Content-Disposition": "attachment; filename=tablescore-report.txt"}
     return Response(box.report(findings), mimetype="text/plain", headers=attachment)
 
 
-@contextmanager
-def _scratch_file(home: Path) -> Iterator[Path]:
-    """A path beside the data, since the system's temporary folder may be in memory."""
-    home.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=home) as folder:
-        yield Path(folder, "backup.zip")
+@blueprint.post("/seen")
+def mark_as_seen() -> Response:
+    """The owner has read what was mended."""
+    stores.mark_as_seen(_box().home)
+    return forms.go(url_for("device.show"))
 
 
 def _make_backup(home: Path) -> IO[bytes]:
     """An open file with no name, so that nothing is left behind however the download ends."""
-    with _scratch_file(home) as made:
-        backup.backup(home, made)
-        nameless = tempfile.TemporaryFile(dir=home)  # noqa: SIM115 - the response closes it
-        with made.open("rb") as stream:
-            shutil.copyfileobj(stream, nameless)
+    nameless = tempfile.TemporaryFile(dir=home)  # noqa: SIM115 - the response closes it
+    backup.write(home, nameless, home)
     nameless.seek(0)
     return nameless
 
@@ -159,25 +166,30 @@ def download_backup() -> Response:
     return send_file(made, "application/zip", as_attachment=True, download_name="tablescore-backup.zip")
 
 
-def _restore_upload(home: Path) -> None:
-    upload = request.files.get("backup")
-    if not upload:
-        raise BadInput("Choose a backup file first.")
-    with _scratch_file(home) as saved:
-        upload.save(saved)
-        backup.restore(home, saved, name=upload.filename)
+def _restore(source: Path | IO[bytes], name: str | None, done: Phrase) -> Response:
+    services().worker.run(backup.restore, _box().home, source, name)
+    _box().reload()
+    pin.trust_this_phone()  # the backup may have brought a PIN that the owner has forgotten
+    return forms.go(url_for("device.show"), done)
 
 
 @blueprint.post("/restore")
-@limits.takes_up_to(MOST_BACKUP_BYTES)
+@limits.takes_up_to(MOST_BACKUP_BYTES, _BACKUP_TOO_LARGE)
 def restore() -> Response:
     """Replaces the data with a backup's, having checked it and set the old data aside."""
-    services().worker.run(_restore_upload, _box().home)
-    _box().reload()
-    pin.trust_this_phone()  # the backup may have brought a PIN that the owner has forgotten
-    return forms.go(
-        url_for("device.show"), Phrase("The backup is restored. What was here before is set aside on this machine.")
-    )
+    upload = request.files.get("backup")
+    if not upload:
+        raise BadInput("Choose a backup file first.")
+    done = Phrase("The backup is restored. What was here before is set aside on this machine.")
+    return _restore(upload.stream, upload.filename, done)
+
+
+@blueprint.post("/go-back")
+def go_back() -> Response:
+    """Restores what an earlier restore set aside."""
+    folders = {aside.folder.name: aside.folder for aside in backup.set_aside(_box().home)}
+    name = forms.choice("folder", folders)
+    return _restore(folders[name], name, Phrase("The earlier data is back. What it replaced is set aside in its turn."))
 
 
 @blueprint.post("/off")

@@ -22,7 +22,10 @@ function showProblem(text) {
   const box = document.querySelector("#sheet[open] [role=alert]") ?? document.getElementById("problem");
   box.hidden = !text;
   box.textContent = text;
-  if (text) box.scrollIntoView({ block: "nearest" });
+  if (!text) return;
+  // Beside a failure, the news of an earlier success would mislead. One that offers an Undo is still of use.
+  for (const notice of document.querySelectorAll(".told")) notice.hidden = !notice.querySelector("button");
+  box.scrollIntoView({ block: "nearest" });
 }
 
 // Scrolls a board that is too large for its stage, but not the page, until the place that matters shows.
@@ -92,7 +95,7 @@ async function postPhoto(url, body, photo, wanted) {
     const attempt = new AbortController();
     const timer = setTimeout(() => attempt.abort(), patience);
     try {
-      const response = await fetch(url, { method: "POST", body, signal: attempt.signal });
+      const response = await fetch(url, { method: "POST", body, headers: { "Idempotency-Key": body.get("key") }, signal: attempt.signal });
       await response.clone().blob(); // the answer, too, can be cut off
       if (!response.headers.has("Retry-After")) return response;
     } catch {
@@ -100,7 +103,7 @@ async function postPhoto(url, body, photo, wanted) {
     } finally {
       clearTimeout(timer);
     }
-    if (wanted()) showProblem(page().dataset.resending || page().dataset.offline);
+    if (wanted()) showProblem(page().dataset.resending);
     await pause(RESEND_AFTER_MS);
   }
 }
