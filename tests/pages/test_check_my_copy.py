@@ -134,6 +134,7 @@ def test_a_missed_card_can_be_added_beyond_the_edge(thumb):
 def test_a_photo_with_nothing_in_it_offers_its_corners_and_never_tapping_in(thumb):
     thumb.go("/settings/check/city")
     thumb.photograph(ANY_PHOTO)
+    assert "No city board" in thumb.texts(".//main")[0] and "No 3×3 block" in thumb.texts(".//main")[0]
     thumb.tap("#corners-city")
     assert thumb.has("#read") and "by hand" not in thumb.texts(".//main")[0]
 

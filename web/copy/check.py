@@ -15,7 +15,7 @@ from scoring.fields import Place
 from scoring.games import NAMES
 from table.album import Snapshot
 from vision import areas, photo
-from vision.errors import Unreadable
+from vision.errors import Absent, Unreadable
 from vision.reader import Marked
 from vision.reading import tokens_of
 from vision.subjects import subjects as findable
@@ -26,6 +26,8 @@ from web.copy.protocol import copies, copy_of
 from web.services import services
 
 _FIRST_CORNERS = ((0.2, 0.2), (0.8, 0.2), (0.8, 0.8), (0.2, 0.8))
+_QUALITY = 50
+_MOST_PIXELS = 540  # of the photo on which corners are marked, which keeps that page under 150 KB
 _GAME = f"/<any({', '.join(NAMES)}):game>"
 blueprint = Blueprint("check", __name__, url_prefix="/settings/check")
 blueprint.before_request(pin.guard)
@@ -70,6 +72,13 @@ def _onward_url() -> str:
     """The first game that is still to be checked, or else what is known of the copy."""
     game = next(filter(_unchecked, NAMES), None)
     return url_for(".show", game=game) if game else url_for("settings.copy")
+
+
+def start_afresh() -> Response:
+    """Puts aside this phone's photos, which were read before the lessons changed."""
+    for game in NAMES:
+        memory.keep(f"check {game}", CheckDraft())
+    return start()
 
 
 @blueprint.get("")
@@ -161,6 +170,8 @@ def _read(game: str) -> CheckDraft:
             read = [Comparison.of(one.reading, name, one.centre) for one in things if one.reading]
             for comparison in sorted(read, key=lambda one: -len(one.tokens)):  # of several boards, the fullest
                 found.setdefault(comparison.subject, comparison)
+    except Absent:
+        pass  # each subject says for itself that it was not found
     except Unreadable as error:
         unread = dict.fromkeys(wanted, error.phrase)
     reasons = {subject: str(language.translated(unread[subject])) for subject in wanted if subject not in found}
@@ -208,7 +219,11 @@ def _learn(game: str, comparison: Comparison) -> None:
         undo = url_for("lessons.forget", lesson=learned.lesson, back=url_for(".show", game=game))
         forms.tell(learned.advice, Phrase("Undo"), undo, post=True)
     elif not is_test:
-        forms.tell(Phrase("Learned: that photo now reads right."))
+        forms.tell(
+            Phrase(
+                "{subject}: learned, and it now reads right in that photo.", subject=protocol.subjects()[subject].title
+            )
+        )
     if is_test and is_new:
         checks.save(profile, subject, check)
     elif is_test:
@@ -238,7 +253,7 @@ def skip(game: str) -> Response:
 @blueprint.get(f"{_GAME}/photo.jpg")
 def whole_photo(game: str) -> Response:
     name = _draft(game).photo
-    jpeg = services().worker.run(lambda: photo.encode(services().album.picture(name), 70, 800))
+    jpeg = services().worker.run(lambda: photo.encode(services().album.picture(name), _QUALITY, _MOST_PIXELS))
     return Response(jpeg, mimetype="image/jpeg")
 
 

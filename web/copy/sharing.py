@@ -12,7 +12,7 @@ from calibration import durable
 from scoring.errors import BadInput, Phrase
 from table import copy_file
 from web import forms, limits, pin
-from web.copy import parts
+from web.copy import check, parts
 from web.copy.protocol import copies
 from web.services import services
 
@@ -89,4 +89,4 @@ def take_in() -> Response:
     if not (change := services().worker.run(take)):
         raise BadInput("That file is no longer waiting to be imported. Choose it again.")
     parts.tell_with_undo(Phrase("The copy file is imported."), change, url_for("settings.copy"))
-    return forms.go(url_for("check.start"))
+    return check.start_afresh()
