@@ -51,7 +51,7 @@ def tour(thumb):
     thumb.go("/settings/fish")
     yield "no tracks", "#save"
     enter_tracks(thumb, [["4", "7 +1", "9", "up", "12", "15", "20 up", "25"], ["2", "+1"], ["loop"], ["1", "3 loop"]])
-    yield "your copy", "#checked-city", "#fish"
+    yield "your copy", "#checked-city", "#fish", "#next"
     for page in ("fish", "deck", "rules", "lessons", "changes", "copy-file"):
         thumb.go(f"/settings/{page}")
         yield (page,)
