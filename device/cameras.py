@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from device.camera import Camera, NoCamera
+from device.phone_camera import PhoneCamera
 from device.pi_camera import PiCamera
 from device.recording import Replay
 from device.webcam import Webcam
@@ -48,12 +49,15 @@ def choose(name: str) -> Camera | None:
         return None
     if name == "pi":
         return PiCamera()
+    if name == "phone":
+        return PhoneCamera()
     if name == "usb":
         return Webcam()
     if name.startswith("usb:") and name.removeprefix("usb:").isdecimal():
         return Webcam(int(name.removeprefix("usb:")))
     if not Path(name).exists():
         raise BadInput(
-            "--camera must be auto, pi, usb, usb:N, none, or a folder or video that exists, not {name}.", name=name
+            "--camera must be auto, pi, usb, usb:N, phone, none, or a folder or video that exists, not {name}.",
+            name=name,
         )
     return Replay(Path(name))

@@ -36,8 +36,8 @@ class Station:
     def __init__(self, watcher: Watcher, switch_off: Callable[[], None] | None = None) -> None:
         self.watcher, self._switch_off = watcher, switch_off
         self.frame: np.ndarray | None = None
-        self.has_camera = False
-        self._camera: Camera | None = None
+        self.camera: Camera | None = None  # the one last asked for
+        self._camera: Camera | None = None  # the one that the thread has
         self._panel = Panel()
         self._open = self._stopping = self._switching_off = False
         self._metered_at: float | None = None  # the brightness that the camera was locked at
@@ -59,6 +59,11 @@ class Station:
         self._thread.join(HUNG_SECONDS)
 
     @property
+    def has_camera(self) -> bool:
+        """Whether it works or not."""
+        return self.camera is not None
+
+    @property
     def problem(self) -> Phrase | None:
         """What is wrong with the camera, its view or the pins."""
         if time.monotonic() - self._ticked_at > HUNG_SECONDS:
@@ -72,8 +77,12 @@ class Station:
 
     def use(self, camera: Camera | None, button: int | None = None, led: int | None = None) -> None:
         """Lets go of the camera and the pins, and takes these instead. Any trouble shows in `problem`."""
-        self.has_camera = camera is not None
+        self.camera = camera
         self._requests.put(partial(self._use, camera, button, led))
+
+    def try_again(self) -> None:
+        """Cuts short the wait after a failure, for a camera that is known to be back."""
+        self._requests.put(self._make_due)
 
     def refocus(self, wait: bool = False) -> None:
         """Meters and focuses again, then reads the table afresh. With `wait`, returns once `frame` shows the result."""
@@ -99,6 +108,9 @@ class Station:
 
     def _stop(self) -> None:
         self._stopping = True
+
+    def _make_due(self) -> None:
+        self._due_at = time.monotonic()
 
     def _use(self, camera: Camera | None, button: int | None, led: int | None) -> None:
         self._close_camera()

@@ -71,7 +71,7 @@ def _on_damage(error: Damaged) -> ResponseReturnValue:
 
 def _wait_for_the_games() -> None:
     """A program can wait for as long as it takes. A person is told why."""
-    if request.blueprint in ("api", "assets"):
+    if request.blueprint in ("api", "assets", "phone_camera"):
         return
     if not services().upkeep.games_are_open.wait(_MIGRATION_PATIENCE_SECONDS):
         raise Migrating("The stored games are being brought up to date. This happens once, and may take some minutes.")

@@ -43,7 +43,7 @@ class _LimitedRequest(Request):
     def max_content_length(self) -> int:  # type: ignore[override]
         if self.blueprint == "api":  # its routes state their own limits, of which a photo's is the largest
             return MOST_UPLOAD_BYTES
-        if self.mimetype != "multipart/form-data":
+        if self.mimetype not in ("multipart/form-data", "image/jpeg"):
             return MOST_FORM_BYTES
         return getattr(_view(), "most_bytes", MOST_FORM_BYTES)
 

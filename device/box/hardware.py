@@ -12,7 +12,7 @@ from scoring.errors import BadInput, StorageError
 FILE_NAME = "device.json"  # not in backups, since it describes one machine's wiring
 FORMAT = 1
 PINS = range(2, 28)  # the header's BCM numbers; 0 and 1 are reserved for add-on boards
-_CAMERAS = re.compile("auto|pi|none|usb(:[0-9]{1,2})?")  # never a path, which only the command line may name
+_CAMERAS = re.compile("auto|pi|phone|none|usb(:[0-9]{1,2})?")  # never a path, which only the command line may name
 
 
 @dataclass(frozen=True)

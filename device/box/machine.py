@@ -11,6 +11,7 @@ from pathlib import Path
 from device.box import health, network
 from device.box.hardware import Hardware, in_use
 from device.box.network import Hotspot
+from device.box.pairing import Pairing
 from scoring.errors import Phrase
 
 LOG_LINES = 200
@@ -49,6 +50,8 @@ class Box:
     port: int  # the one to tell people: 80, if the server has it
     reload: Callable[[], None]  # opens the stored data afresh
     try_reading: Callable[[], Phrase]  # raises TablescoreError if the reader does not work
+    start_secure_server: Callable[[], int]  # for a phone's camera; it returns the port
+    pairing: Pairing
     switch_off: Callable[[], None] | None = None
     hotspot: Hotspot | None = None
     log: RecentLog = field(default_factory=RecentLog)

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from calibration import durable, owner
 from calibration.database import Damaged
-from device.box import hardware
+from device.box import hardware, pairing
 from scoring.errors import Phrase, StorageError
 from table import stores
 from table.album import Album
@@ -100,8 +100,10 @@ class Upkeep:
         return True
 
     def _main_files(self) -> dict[Path, FileCheck]:
-        small = owner.pin_file(self._home), hardware.choice_file(self._home)
+        small = owner.pin_file(self._home), hardware.choice_file(self._home), pairing.paired_file(self._home)
         checks: dict[Path, FileCheck] = {file.path: file.read for file in small}
+        certificate = pairing.certificate_path(self._home)
+        checks[certificate] = partial(pairing.check_certificate, certificate)
         return checks | {path: database.check_without_locking for path, database in self._databases.items()}
 
     def _photos(self) -> dict[Path, FileCheck]:

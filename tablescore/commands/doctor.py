@@ -41,6 +41,8 @@ def _camera(name: str) -> str:
     from device.camera import CameraError
     from device.cameras import choose
 
+    if name == "phone":
+        return "a phone. The Device page says whether its pictures arrive"
     camera = choose(name)
     if not camera:
         return "none, so phones take the photos. For a webcam, add --camera usb"

@@ -17,7 +17,9 @@ from flask import Flask
 from device import cameras
 from device.box import machine, network, power, upkeep
 from device.box.hardware import Hardware
+from device.box.pairing import Pairing
 from device.camera import Camera
+from device.phone_camera import PhoneCamera
 from device.station import Station
 from device.watchdog import watchdog
 from device.watcher import Watcher
@@ -28,6 +30,7 @@ from tablescore.home import data_directory
 from vision.reader import Reader
 from web import server
 from web.app import create_app
+from web.secure_server import SecureServer
 from web.services import Services
 
 PLAIN_PORT = 80  # the one that needs no mention in an address
@@ -42,6 +45,7 @@ class Site:
         self._running = ExitStack()
         self._loading = threading.Lock()
         self._app: Flask | None = None
+        self._secure_server = SecureServer(self, data_directory(), args.host)
         self.box = machine.Box(
             data_directory(),
             __version__,
@@ -50,6 +54,8 @@ class Site:
             port,
             reload=self.load,
             try_reading=doctor.try_reading,
+            start_secure_server=self._secure_server.start,
+            pairing=Pairing(data_directory()),
             switch_off=power.switch_off if machine.is_installed() else None,
             hotspot=machine.installed_hotspot(),
         )
@@ -64,6 +70,11 @@ class Site:
             self.station = services.station = self._start_station(services)
             self._app = self._app or create_app(services, self._args.allow_host)  # which keeps the phones' sessions
             self._app.extensions["tablescore"] = services
+        if isinstance(self.station.camera, PhoneCamera):
+            try:
+                self._secure_server.start()
+            except TablescoreError as error:  # the page with the code tries again, and says why
+                _log.warning("%s", error)
 
     def is_healthy(self) -> bool:
         """The camera's thread waits for a migration, which on a Pi can take longer than systemd would."""
@@ -89,7 +100,8 @@ class Site:
         return self._app(environ, start_response)
 
     def close(self) -> None:
-        """Frees the camera and the pins."""
+        """Frees the camera, its port and the pins."""
+        self._secure_server.close()
         self._running.close()
 
 

@@ -15,14 +15,14 @@ from werkzeug.test import Client
 from calibration import owner
 from calibration.profile import Profile
 from device import station
-from device.box import hardware
+from device.box import hardware, pairing
 from device.box.hardware import Hardware
 from table import backup, stores
 from table.album import Snapshot
 from tablescore.commands import doctor
 from tests.box.owner import unlock
 from tests.phrases import ROOT
-from web import app
+from web import app, secure_server
 from web.services import Services
 
 OLD_BACKUP = ROOT / "tests/games/stored/backup-1.zip"
@@ -34,6 +34,8 @@ FILES = (
     "phones.sqlite",
     "pin.json",
     "device.json",
+    "phone-camera.json",
+    "certificate.pem",
     "photos/*.jpg",
     "photos/*.json",
 )
@@ -63,6 +65,8 @@ def used_home(tmp_path_factory):
     services.album.add(np.random.default_rng(0).integers(0, 256, (100, 100, 3), np.uint8), Snapshot())
     owner.setup_pin(home)
     hardware.save(home, Hardware("none"), Hardware("none"))
+    pairing.paired_file(home).write(phone="0" * 32)
+    secure_server.certificate(home)
     return home
 
 

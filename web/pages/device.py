@@ -1,6 +1,7 @@
 """The Device page: the machine's health, its camera and pins, backups, the card for the box, and Switch off."""
 
 import tempfile
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import IO
@@ -39,7 +40,8 @@ _SETTINGS = ("choose_hardware", "test_reading", "report", "switch_off")
 blueprint = Blueprint("device", __name__, url_prefix="/device")
 
 
-def _box() -> Box:
+def box() -> Box:
+    """Pages that are served without one have no Device page."""
     return services().box or abort(404)
 
 
@@ -61,70 +63,79 @@ def _camera_health() -> Phrase | None:
 
 
 def _checks() -> dict[str, health.Check]:
-    box = _box()
+    machine = box()
     return {
-        "data": partial(health.data, box.home),
+        "data": partial(health.data, machine.home),
         "camera": _camera_health,
         "power": health.power,
         "heat": health.heat,
-        "hotspot": partial(health.hotspot, box.hotspot),
-        "versions": partial(health.versions, box.version),
+        "hotspot": partial(health.hotspot, machine.hotspot),
+        "versions": partial(health.versions, machine.version),
     }
 
 
 @blueprint.get("")
 def show() -> str:
     """How the machine is, and its controls."""
-    box = _box()
+    machine = box()
     services().upkeep.refresh()
-    chosen = box.hardware
+    chosen = machine.hardware
+    # The list lacks a phone, which is chosen by its code, and a recording, which only the command line can name.
+    unlisted = {chosen.camera: Phrase("A phone on a stand") if chosen.camera == "phone" else chosen.camera}
     return render_template(
         "device/device.html",
-        box=box,
+        box=machine,
         findings=list(health.findings(_checks())),
         titles=_TITLES,
         problems=services().upkeep.problems(),
-        mended=upkeep.mended(box.home),
-        set_aside=backup.set_aside(box.home),
+        mended=upkeep.mended(machine.home),
+        set_aside=backup.set_aside(machine.home),
         most_backup_bytes=MOST_BACKUP_BYTES,
         backup_too_large=_BACKUP_TOO_LARGE,
-        addresses=box.addresses(request.remote_addr or network.LOOPBACK),
+        addresses=machine.addresses(request.remote_addr or network.LOOPBACK),
         chosen=chosen,
-        # The command line may have named a camera that the list lacks, such as a recording.
-        cameras=None if services().demo else {chosen.camera: chosen.camera} | _CAMERAS,
+        cameras=None if services().demo else unlisted | _CAMERAS,
         pins=hardware.PINS if health.is_a_pi() or (chosen.button, chosen.led) != (None, None) else None,
     )
+
+
+def _use(choice: hardware.Hardware) -> None:
+    station = services().station
+    if services().demo or not station:
+        raise forms.malformed()
+    hardware.save(box().home, box().options, choice)
+    station.use(cameras.choose(choice.camera), choice.button, choice.led)
+
+
+def use_camera(name: str) -> None:
+    """Stores the choice, and starts using it with the same pins."""
+    _use(replace(box().hardware, camera=name))
 
 
 @blueprint.post("/hardware")
 def choose_hardware() -> Response:
     """Stores the choice of camera and pins, and starts using them."""
-    box, station = _box(), services().station
-    if services().demo or not station:
-        raise forms.malformed()
     button, led = (forms.number(name, hardware.PINS[0], hardware.PINS[-1]) for name in ("button", "led"))
-    choice = hardware.Hardware(forms.last("camera"), button, led)
-    hardware.save(box.home, box.options, choice)
-    station.use(cameras.choose(choice.camera), choice.button, choice.led)
+    _use(hardware.Hardware(forms.last("camera"), button, led))
     return forms.go(url_for("device.show"), Phrase("The camera and pins are saved."))
 
 
 @blueprint.post("/test")
 def test_reading() -> Response:
     """Runs `doctor`'s test of the reader."""
-    return forms.go(url_for("device.show"), services().worker.run(_box().try_reading))
+    return forms.go(url_for("device.show"), services().worker.run(box().try_reading))
 
 
 @blueprint.get("/card")
 def card() -> str:
     """A page to print for the box's lid."""
-    box = _box()
-    addresses = box.addresses(request.remote_addr or network.LOOPBACK)
-    table = box.url(network.HOTSPOT_ADDRESS) if box.hotspot else addresses[0]
+    machine = box()
+    addresses = machine.addresses(request.remote_addr or network.LOOPBACK)
+    table = machine.url(network.HOTSPOT_ADDRESS) if machine.hotspot else addresses[0]
     return render_template(
         "device/card.html",
-        hotspot=box.hotspot,
-        join_code=box.hotspot and address.wifi_code(box.hotspot),
+        hotspot=machine.hotspot,
+        join_code=machine.hotspot and address.wifi_code(machine.hotspot),
         table=table,
         table_code=address.qr_code(table),
         other_addresses=[url for url in addresses if url != table],
@@ -134,20 +145,20 @@ def card() -> str:
 @blueprint.get("/report")
 def report() -> Response:
     """A text file to send with a fault."""
-    box = _box()
+    machine = box()
     further: dict[str, health.Check] = {
-        "damage": partial(health.damage, services().upkeep.problems() + upkeep.mended(box.home)),
-        "reading": partial(services().worker.run, box.try_reading),
+        "damage": partial(health.damage, services().upkeep.problems() + upkeep.mended(machine.home)),
+        "reading": partial(services().worker.run, machine.try_reading),
     }
     findings = health.findings(_checks() | further)
     attachment = {"Content-Disposition": "attachment; filename=tablescore-report.txt"}
-    return Response(box.report(findings), mimetype="text/plain", headers=attachment)
+    return Response(machine.report(findings), mimetype="text/plain", headers=attachment)
 
 
 @blueprint.post("/seen")
 def mark_as_seen() -> Response:
     """The owner has read what was mended."""
-    stores.mark_as_seen(_box().home)
+    stores.mark_as_seen(box().home)
     return forms.go(url_for("device.show"))
 
 
@@ -162,13 +173,13 @@ def _make_backup(home: Path) -> IO[bytes]:
 @blueprint.get("/backup")
 def download_backup() -> Response:
     """The same file as `tablescore backup` makes."""
-    made = services().worker.run(_make_backup, _box().home)
+    made = services().worker.run(_make_backup, box().home)
     return send_file(made, "application/zip", as_attachment=True, download_name="tablescore-backup.zip")
 
 
 def _restore(source: Path | IO[bytes], name: str | None, done: Phrase) -> Response:
-    services().worker.run(backup.restore, _box().home, source, name)
-    _box().reload()
+    services().worker.run(backup.restore, box().home, source, name)
+    box().reload()
     pin.trust_this_phone()  # the backup may have brought a PIN that the owner has forgotten
     return forms.go(url_for("device.show"), done)
 
@@ -187,7 +198,7 @@ def restore() -> Response:
 @blueprint.post("/go-back")
 def go_back() -> Response:
     """Restores what an earlier restore set aside."""
-    folders = {aside.folder.name: aside.folder for aside in backup.set_aside(_box().home)}
+    folders = {aside.folder.name: aside.folder for aside in backup.set_aside(box().home)}
     name = forms.choice("folder", folders)
     return _restore(folders[name], name, Phrase("The earlier data is back. What it replaced is set aside in its turn."))
 
@@ -195,7 +206,7 @@ def go_back() -> Response:
 @blueprint.post("/off")
 def switch_off() -> str:
     """Answers with a page and not a redirect, as the server is about to go."""
-    if not (off := _box().switch_off):
+    if not (off := box().switch_off):
         abort(404)
     off()
     return render_template("device/off.html")
