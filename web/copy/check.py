@@ -211,6 +211,8 @@ def _learn(game: str, comparison: Comparison) -> None:
         raise BadInput("There is no piece here to learn from. Take another photo.")
     is_test = subject in _taught()
     is_new = all(lesson.rows != truth["rows"] for lesson in profile.lessons.all())
+    if is_test and is_new:  # first, because the result holds even if the lesson is refused
+        checks.save(profile, subject, check)
     picture = services().album.picture(comparison.photo)
     learned = services().reader.learn(
         picture, subject, truth, comparison.north, comparison.marks(), at=comparison.centre
@@ -224,9 +226,7 @@ def _learn(game: str, comparison: Comparison) -> None:
                 "{subject}: learned, and it now reads right in that photo.", subject=protocol.subjects()[subject].title
             )
         )
-    if is_test and is_new:
-        checks.save(profile, subject, check)
-    elif is_test:
+    if is_test and not is_new:
         forms.tell(Phrase("Those pieces lie as in an earlier photo, so that was no test. Move them, and take another."))
     copy_of(subject).confirmed(comparison.tokens, whole_set=not is_test)
 
