@@ -14,7 +14,7 @@ from calibration import lessons
 from calibration.profile import Profile
 from scoring.errors import BadInput
 
-_COUNT = "changes"  # the document that says how many there are; each is the document "change N"
+_PREFIX = "change "  # each is a document of the profile, with this and its number for a name
 
 
 @dataclass(frozen=True)
@@ -56,8 +56,14 @@ def _swap(profile: Profile, db: sqlite3.Connection, values: Mapping[str, Any]) -
     return replaced
 
 
+def _numbers(db: sqlite3.Connection) -> list[int]:
+    """Newest first. Mending a damaged profile can leave gaps."""
+    names = db.execute("SELECT name FROM documents WHERE name GLOB ?", (f"{_PREFIX}[0-9]*",))
+    return sorted((int(name.removeprefix(_PREFIX)) for (name,) in names), reverse=True)
+
+
 def _read(profile: Profile, db: sqlite3.Connection, number: int) -> Change:
-    change = profile.read(db, f"change {number}", lambda data: Change(**data))
+    change = profile.read(db, f"{_PREFIX}{number}", lambda data: Change(**data))
     if not change:
         raise BadInput("There is no change {number}.", number=number)
     return change
@@ -71,13 +77,12 @@ def make(
 ) -> int:
     """Sets values, forgets lessons and adds those of a copy file, all or nothing. Returns the change's number."""
     with profile.database.writing() as db:
-        number = (profile.read(db, _COUNT, int) or 0) + 1
+        number = max(_numbers(db), default=0) + 1
         added = [lessons.add(db, lesson) for lesson in imported or ()]
         for lesson in forget:
             lessons.forget(db, lesson)
         change = Change(number, _swap(profile, db, values), added, list(forget), imported is not None)
-        profile.write(db, f"change {number}", asdict(change))
-        profile.write(db, _COUNT, number)
+        profile.write(db, f"{_PREFIX}{number}", asdict(change))
     return number
 
 
@@ -92,11 +97,10 @@ def set_undone(profile: Profile, number: int, undone: bool) -> None:
             for lesson in change.forgotten if undone else change.added:
                 lessons.bring_back(db, lesson)
             swapped = replace(change, values=_swap(profile, db, change.values), undone=undone)
-            profile.write(db, f"change {number}", asdict(swapped))
+            profile.write(db, f"{_PREFIX}{number}", asdict(swapped))
 
 
 def latest(profile: Profile, count: int, skip: int = 0) -> list[Change]:
     """Newest first."""
     with profile.database.reading() as db:
-        numbers = range(profile.read(db, _COUNT, int) or 0, 0, -1)
-        return [_read(profile, db, number) for number in numbers[skip : skip + count]]
+        return [_read(profile, db, number) for number in _numbers(db)[skip : skip + count]]

@@ -136,7 +136,7 @@ def _parser() -> argparse.ArgumentParser:
         "serve doctor",
         "--camera",
         default="auto",
-        help="auto (a Pi's camera, if any), pi, usb, usb:N, none, or a folder or video to replay",
+        help="auto (a Pi's camera, if any), pi, usb, usb:N, phone, none, or a folder or video to replay",
     )
     add("serve doctor", "--button", type=int, metavar="GPIO", help="the button's BCM pin")
     add("serve doctor", "--led", type=int, metavar="GPIO", help="the LED's BCM pin")

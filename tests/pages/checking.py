@@ -37,22 +37,25 @@ def _name(subject, token):
     return protocol.subjects()[subject].cell(token).name
 
 
-def _wrong(thumb, subject, pieces):
-    """The places that the page shows otherwise than they are."""
+def _wrong(thumb, subject, pieces, doubts_too=True):
+    """The places that the page shows otherwise than they are, or asks about."""
     labels = thumb.page.locator("button[name=at]").evaluate_all(_LABELS)
     shown = {forms.as_place(place): label.partition(": ")[2] for place, label in labels}
     assert pieces.keys() <= shown.keys()
+    if not doubts_too:
+        shown = {place: said.removesuffix(", to check") for place, said in shown.items()}
     return [place for place, said in shown.items() if said != _name(subject, pieces.get(place, "."))]
 
 
 def compare(thumb, rows_by_subject):
-    """Mends and confirms each reading of one photo. Returns how many pieces there were, and how many were misread."""
+    """Mends and confirms each reading of one photo. Returns how many pieces were laid or seen, and how many were misread."""
     laid = misread = 0
     while thumb.has("#confirm"):
         subject = thumb.page.locator("[name=of]").input_value().partition("-")[2]
         pieces = pieces_of(subject, rows_by_subject[subject])
-        laid += len(pieces)
-        misread += len(_wrong(thumb, subject, pieces))
+        wrong = _wrong(thumb, subject, pieces, doubts_too=False)
+        laid += len({*pieces, *wrong})
+        misread += len(wrong)
         while (asked := thumb.page.locator("input[name=at]")).count() or _wrong(thumb, subject, pieces):
             if not asked.count():
                 thumb.tap(f"#at-{forms.place_text(_wrong(thumb, subject, pieces)[0])}")

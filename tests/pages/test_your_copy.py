@@ -2,6 +2,7 @@
 
 import pytest
 
+from calibration import changes
 from scoring.city.notation import layout_json
 from scoring.city.settings import CitySettings
 from scoring.pier.notation import tracks_json
@@ -115,3 +116,13 @@ def test_any_change_can_be_undone_and_done_again_from_another_phone(app, thumb, 
 def test_back_never_leads_to_another_site(client):
     saved = client.post("/settings/deck", data={"save": "1", "back": "//elsewhere.example/"})
     assert saved.location.endswith("/settings/copy")
+
+
+def test_the_other_changes_outlast_one_that_was_lost_to_damage(thumb, services):
+    for worth in "123":
+        changes.make(services.profile, {"settings.fish": [[worth]] * 4})
+    with services.profile.database.writing() as db:
+        db.execute("DELETE FROM documents WHERE name = 'change 2'")
+    thumb.go("/settings/changes")
+    thumb.tap("#change-3")
+    assert tracks(services) == [["2"]] * 4 and thumb.has("#change-1") and not thumb.has("#change-2")

@@ -62,12 +62,11 @@ class CityCopy(GameCopy):
     }
 
     def tokens(self, reading: Reading) -> Tokens:
-        """A bonus tile that lies flipped shows no goals, and is left out."""
+        """A bonus tile that was read as flipped is only unread, since the owner was asked to lay all face up."""
         tokens = dict(reading.tokens)
-        for tile, flipped in enumerate(reading.flipped):
+        for tile in range(len(reading.flipped)):
             goals = [goal for goal in reading.goals[2 * tile : 2 * tile + 2] if goal]
-            if not flipped:
-                tokens[_TILE_PLACES[tile]] = ",".join(goals) if len(goals) == 2 else UNREAD
+            tokens[_TILE_PLACES[tile]] = ",".join(goals) if len(goals) == 2 else UNREAD
         return tokens
 
     def board(self, subject: str, tokens: Tokens) -> Board:

@@ -71,7 +71,7 @@ def _alongside(game: str) -> list[str]:
 def _onward_url() -> str:
     """The first game that is still to be checked, or else what is known of the copy."""
     game = next(filter(_unchecked, NAMES), None)
-    return url_for(".show", game=game) if game else url_for("settings.copy")
+    return url_for("check.show", game=game) if game else url_for("settings.copy")
 
 
 def start_afresh() -> Response:
@@ -203,7 +203,7 @@ def put(game: str) -> Response:
     return _keep(game, replace(draft, waiting=[vars(after), *draft.waiting[1:]]), following)
 
 
-def _learn(game: str, comparison: Comparison) -> None:
+def _learn(comparison: Comparison) -> None:
     """Counts it as a test if it is a new one, teaches it, and says what came of that."""
     profile, subject, check = services().profile, comparison.subject, comparison.check()
     truth = copy_of(subject).truth(subject, comparison.tokens)
@@ -218,8 +218,7 @@ def _learn(game: str, comparison: Comparison) -> None:
         picture, subject, truth, comparison.north, comparison.marks(), at=comparison.centre
     )
     if learned.advice:
-        undo = url_for("lessons.forget", lesson=learned.lesson, back=url_for(".show", game=game))
-        forms.tell(learned.advice, Phrase("Undo"), undo, post=True)
+        forms.warn(learned.advice)
     elif not is_test:
         forms.tell(
             Phrase(
@@ -227,7 +226,7 @@ def _learn(game: str, comparison: Comparison) -> None:
             )
         )
     if is_test and not is_new:
-        forms.tell(Phrase("Those pieces lie as in an earlier photo, so that was no test. Move them, and take another."))
+        forms.warn(Phrase("Those pieces lie as in an earlier photo, so that was no test. Move them, and take another."))
     copy_of(subject).confirmed(comparison.tokens, whole_set=not is_test)
 
 
@@ -238,7 +237,7 @@ def confirm(game: str) -> Response:
     if not comparison:  # the second of two taps
         return _keep(game, draft)
     if not forms.last("drop"):
-        services().worker.run(_learn, game, comparison)
+        services().worker.run(_learn, comparison)
     return _keep(game, replace(draft, waiting=draft.waiting[1:]))
 
 

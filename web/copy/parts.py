@@ -46,9 +46,11 @@ def save(path: str, value: Any) -> Response:
 @blueprint.get("")
 def show() -> str:
     page = forms.number("page", 0, 10**6) or 0
+    found = changes.latest(services().profile, CHANGES_A_PAGE + 1, page * CHANGES_A_PAGE)
     return render_template(
         "copy/changes.html",
-        changes=changes.latest(services().profile, CHANGES_A_PAGE, page * CHANGES_A_PAGE),
+        changes=found[:CHANGES_A_PAGE],
+        more=len(found) > CHANGES_A_PAGE,
         titles={part.path: part.title for copy in copies().values() for part in copy.parts},
         page=page,
     )

@@ -51,7 +51,7 @@ def strip(lesson: int) -> Response:
 
 @blueprint.post("/<int:lesson>/forget")
 def forget(lesson: int) -> Response:
-    back = forms.local_url("back", url_for(".show"))
+    back = url_for(".show")
     change = changes.make(services().profile, {}, forget=[_lesson(lesson).id])
     parts.tell_with_undo(Phrase("The lesson is forgotten."), change, back)
     return forms.go(back)

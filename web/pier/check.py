@@ -59,8 +59,7 @@ class PierCopy(GameCopy):
             parts.tell_with_undo(Phrase("Your deck is set from the photo."), change, url_for("check.show", game="pier"))
         elif warnings and whole_set:
             memory.keep(own_copy.DECK_DRAFT, own_copy.DeckDraft(vendors))
-            message = Phrase("The photo did not set your deck. {reason}", reason=warnings[0])
-            forms.tell(message, Phrase("Deck"), url_for("pier_copy.deck", back=url_for("check.show", game="pier")))
+            forms.warn(Phrase("The photo did not set your deck. {reason}", reason=warnings[0]))
 
 
 COPY = PierCopy()
