@@ -54,5 +54,6 @@ def write(path: Path, data: bytes, private: bool = False) -> None:
 @contextmanager
 def scratch(folder: Path) -> Iterator[Path]:
     """A temporary folder within `folder`, and so on its disk: the system's own may be in memory."""
+    room.make(folder)
     with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=folder) as made:
         yield Path(made)

@@ -40,7 +40,9 @@ class PhoneCamera:
             jpeg = self._arrival.wait_for(lambda: self._jpeg, max(self._lost_at - time.monotonic(), 0))
             self._jpeg = None
         if not jpeg:
-            raise CameraError("The picture is lost. Check that the phone on the stand is awake, and on the Wi-Fi.")
+            raise CameraError(
+                "The picture is lost. Wake the phone on the stand and check its Wi-Fi, or choose a camera on the Device page."
+            )
         return photo.decode(jpeg)
 
     def close(self) -> None:
