@@ -11,8 +11,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from calibration import owner
 from calibration.database import Damaged
 from calibration.profile import Profile
+from device.box import hardware
+from device.box.pairing import Pairing
 from scoring.errors import BadInput
 from table import backup
 from table.album import Album, Snapshot
@@ -45,6 +48,21 @@ def test_photos_backups_and_their_folders_are_on_the_disk_when_confirmed(home, p
     backup.backup(home, tmp_path / "b.zip")
     confirmed = [*(home / "photos").iterdir(), home / "photos", home, tmp_path / "b.zip", tmp_path]
     assert len(confirmed) == 6 and {path.stat().st_ino for path in confirmed} <= synced
+
+
+def test_the_small_files_open_as_they_were_first_written(home):
+    (home / "photos").mkdir(parents=True)
+    options = '{"camera": "auto", "button": null, "led": null}'
+    for name, text in {
+        "pin.json": '{"format": 1, "pin": "048213"}',
+        "phone-camera.json": '{"format": 1, "phone": "5f0c"}',
+        "device.json": f'{{"format": 1, "options": {options}, "choice": {{"camera": "usb", "button": 17, "led": null}}}}',
+        f"photos/{'0' * 16}.json": '{"rows": ["HHH"], "north": "left", "shape": [1, 3], "format": 2, "crc32": 7}',
+    }.items():
+        (home / name).write_text(text)
+    assert owner.setup_pin(home) == "048213" and Pairing(home).is_paired("5f0c")
+    assert hardware.in_use(home, hardware.Hardware()) == hardware.Hardware("usb", 17)
+    assert Album(home / "photos").snapshot("0" * 16).rows == ["HHH"]
 
 
 def test_a_store_cut_to_nothing_says_so(run, profile):
