@@ -6,6 +6,7 @@ import sqlite3
 import threading
 import time
 from contextlib import closing
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -185,6 +186,17 @@ def test_one_damaged_game_is_named_and_the_file_is_left_alone(start, run, home):
     client = Client(start())
     device_page_once_it_has(client, words)
     assert client.get("/api/games/1").status_code == 200 and not (home / "damaged").exists()
+
+
+def test_a_check_in_the_background_holds_up_no_writer(home):
+    database = Profile(home / "profile").database
+
+    def write_meanwhile(*_):
+        with closing(sqlite3.connect(database.path, timeout=0)) as db, db:
+            db.execute("INSERT OR REPLACE INTO documents VALUES ('written', 'true')")
+
+    replace(database, row_checks={"lessons": write_meanwhile}).check_without_locking()
+    assert Profile(home / "profile").document("written", bool)
 
 
 def test_a_newer_file_is_named_and_left_alone(start, home):
