@@ -11,7 +11,7 @@ import zipfile
 from contextlib import closing
 from pathlib import Path
 
-from table.games import FILE_NAME, Games
+from table.record.store import FILE_NAME, Games
 
 SAMPLE = Path(__file__).parent.parent / "tests" / "games" / "stored" / "games-1.zip"
 COPIES = 25  # of the sample's twelve games

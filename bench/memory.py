@@ -20,7 +20,7 @@ from bench.server import PHONES, SEATS, Server, dealt_setup, next_move, serving,
 from scoring.pier import cards, notation
 from simulator.samples import example_picture
 from table.city.state import CityState
-from table.games import Games
+from table.record.store import Games
 from vision import photo
 
 PEAK_MB, SETTLED_MB, PAGE_MS = 400, 200, 200  # the targets

@@ -6,12 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 from random import Random
 from typing import cast
 
+from table.city.actions import Lay
+
 from bench.server import PHONES, SEATS, Server, dealt_setup, next_move, serving, spread
 from simulator.samples import example_picture
 from table.city import rework
-from table.city.actions import Lay
 from table.city.state import CityState
-from table.games import Games
+from table.record.store import Games
 from vision import photo
 
 STORED_GAMES, DIFFERENT_GAMES = 300, 12

@@ -15,10 +15,11 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+from table.city.actions import Lay
+
 from scoring.city import moves
 from scoring.city.moves import CityMove
 from scoring.city.settings import CitySettings
-from table.city.actions import Lay
 from table.city.setup import CitySetup
 from table.city.state import CityState
 

@@ -12,6 +12,7 @@ from random import Random
 
 import cv2
 import numpy as np
+from table.keeper import Keeper
 
 from bench.editions import FIRST_HELD_OUT_SEED, held_out_art
 from calibration.profile import Profile
@@ -23,8 +24,7 @@ from simulator import photos, samples
 from simulator.art import Art
 from simulator.table import SimulatedTable
 from table.album import Album
-from table.games import Games
-from table.keeper import Keeper
+from table.record.store import Games
 from table.worker import Worker
 from vision.reader import Reader
 

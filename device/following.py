@@ -5,31 +5,44 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from calibration.plan import Area
-from device.view import Sighting, View
+from device.eye import Eye, Found
 from scoring.fields import Json
-from table.tracking import Tracker
+from table.tracker.evidence import Fitted, Picture, Shot
 
 
 @dataclass(frozen=True)
 class LaidOut:
-    """A game on the table. `setup` is JSON for `parse_setup`, and `fresh` says that nobody has played yet.
+    """A game on the table. It is `fresh` if nobody has played yet."""
 
-    It is `guessed` if how far the game has got could only be estimated.
-    """
-
-    setup: Json
+    seats: int
     fresh: bool
-    guessed: bool = False
+
+
+class Record(Protocol):
+    """The stored game, as a follower needs it."""
+
+    @property
+    def state(self) -> Any: ...
+
+    @property
+    def time(self) -> int:
+        """How many pieces of evidence it has."""
+
+    def time_at(self, seconds: float) -> int:
+        """How many it had at a moment of the camera's."""
+
+    def fit(self, picture: Picture) -> Fitted | None:
+        """See `table.protocol.GamePart.fit`."""
+
+    def add(self, picture: Picture) -> None:
+        """Stores a picture that has been fitted."""
 
 
 class Follower(Protocol):
-    """Knows where one game's things lie, reads them when they change, and hands the readings to its `tracker`.
+    """Knows where one game's things lie, reads them when they change, and hands the pictures to the record.
 
     It is `lost` while something is not where it was, or no longer looks like this game.
     """
-
-    @property
-    def tracker(self) -> Tracker: ...
 
     @property
     def lost(self) -> bool: ...
@@ -38,14 +51,17 @@ class Follower(Protocol):
     def areas(self) -> Sequence[Area]:
         """What it is watching."""
 
-    def look(self, view: View) -> bool:
-        """Reads whatever has changed and settled. Returns whether the tracker has news."""
+    def look(self, eye: Eye, record: Record) -> bool:
+        """Reads whatever has changed and settled. Returns whether it saw the game."""
 
-    def find(self, view: View, things: Sequence[Sighting]) -> bool:
+    def find(self, eye: Eye, record: Record, things: Sequence[Found]) -> bool:
         """Picks the game's things out of a search of the whole table. Returns whether they show this game."""
 
-    def latest(self, subject: str, seat: int | None) -> Sighting | None:
-        """The last sighting of one of the game's things."""
+    def teach(self, eye: Eye, state: Any) -> None:
+        """Tells the reader what the game has proved about the latest readings."""
+
+    def latest(self, seat: int) -> tuple[Found, Shot] | None:
+        """What last showed the seat with this id, and the Shot of it, which names no photo yet."""
 
 
 class GamePart(Protocol):
@@ -54,8 +70,7 @@ class GamePart(Protocol):
     def given(self, data: Json) -> Json:
         """The fields of a set-up file that belong to this game. Raises BadInput."""
 
-    def laid_out(self, things: Sequence[Sighting], given: Json) -> LaidOut | None:
-        """The game that these things make, if any. What is `given` outranks them."""
+    def laid_out(self, things: Sequence[Found]) -> LaidOut | None:
+        """The game that these things make, if any."""
 
-    def follower(self, state: Any, guessed: bool) -> Follower:
-        """A follower that carries on from this state."""
+    def follower(self) -> Follower: ...

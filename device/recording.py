@@ -63,13 +63,6 @@ class Recording:
         for at, picture in self._film.pictures(self._warn) if self._film else self._each_photo():
             yield at, cv2.flip(picture, 1) if self._mirrored else picture
 
-    def frames(self) -> Pictures:
-        """As `pictures`, but each photo is shown twice, so that it counts as a table that has settled."""
-        for at, picture in self.pictures():
-            yield at, picture
-            if not self.is_film:
-                yield at + SECONDS_PER_PHOTO / 2, picture
-
     def _each_photo(self) -> Pictures:
         problems = []
         for number, name in enumerate(self._photos):

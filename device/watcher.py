@@ -5,27 +5,26 @@ import queue
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
 
 import numpy as np
 
 from calibration.plan import WHOLE, Area
 from calibration.profile import Profile
+from device.eye import Eye, Found
+from device.followed import FollowedGame
 from device.following import LaidOut
-from device.recorder import Recorder
 from device.report import Report
 from device.stillness import Changes, Stillness
-from device.view import Sighting, View
-from scoring import questions
-from scoring.errors import Phrase
+from scoring.errors import IllegalMove, Phrase
 from scoring.fields import Json
 from scoring.games import parts_in
 from table.album import Album
-from table.errors import DamagedGame, NoSuchGame
-from table.keeper import Keeper
-from table.log import Game
+from table.errors import DamagedGame, NoSuchGame, Stale
 from table.protocol import part_for
-from table.tracking import Doubt
+from table.record import rescoring
+from table.record.log import Game
+from table.record.store import AN_EVENING, Games
+from table.tracker.evidence import Picture, Sighting
 from table.worker import Worker
 from vision.reader import Reader
 
@@ -35,22 +34,16 @@ UNDO_AFTER_END_SECONDS = 120
 _POLL_SECONDS = 2.0  # between looks at the store, while the table is still
 _HAND_SECONDS = 1.0  # what hides a game for less is a hand, and no reason to search for it
 _RESTLESS_SECONDS = 3.0  # after which the table is searched although some of it is still moving
-_AN_EVENING = timedelta(hours=4)
 
 
 @dataclass(frozen=True)
 class Status:
-    """What the pages may know: the id of the game being followed, and what is watched, doubtful or wrong."""
+    """What the pages may know: the id of the game being followed, and what is watched or wrong."""
 
     game: int | None = None
     areas: tuple[Area, ...] = ()
-    doubts: tuple[Doubt, ...] = ()
+    asking: bool = False  # a question is on the phones
     trouble: Phrase | None = None
-
-    @property
-    def asking(self) -> bool:
-        """Whether a question is on the phones."""
-        return any(doubt.matters and doubt.lasted for doubt in self.doubts)
 
 
 class Watcher:
@@ -62,7 +55,7 @@ class Watcher:
 
     def __init__(
         self,
-        keeper: Keeper,
+        games: Games,
         reader: Reader,
         profile: Profile,
         album: Album,
@@ -71,34 +64,36 @@ class Watcher:
         live: bool = True,
         given: Json | None = None,
     ) -> None:
-        self._keeper, self._games, self._reader, self._profile, self._album = (
-            keeper,
-            keeper.games,
-            reader,
-            profile,
-            album,
-        )
-        self._demo, self._owners_camera, self._given = demo, live and not demo, given or {}
+        self._games = games
+        self._reader = reader
+        self._profile = profile
+        self._album = album
+        self._demo = demo
         self._live = live
+        self._given = given or {}
         self.on_reading: Callable[[], None] = lambda: None
         self.status = Status()
-        self.recorder: Recorder | None = None
-        self._view = View(reader, worker, lambda: self.on_reading())
+        self.followed: FollowedGame | None = None
+        self._eye = Eye(reader, worker, lambda: self.on_reading())
         self._requests: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
-        self._report, self._changes = Report(), Changes()
-        self._polled_at = self._recorded_at = -math.inf
+        self._report = Report()
+        self._changes = Changes()
+        self._polled_at = -math.inf
         self._unsearched_since: float | None = None
-        self._guessed = False  # whether the game was joined at an estimated round
         self._on_the_table = False  # whether the game has been seen since the table was last bare
         self._cleared = False  # whether the table has been bare since the game was last seen
         self._waited_for_a_hand = False
 
     @property
     def stillness(self) -> Stillness:
-        return self._view.stillness
+        return self._eye.stillness
+
+    @property
+    def _is_the_owners(self) -> bool:
+        return self._live and not self._demo
 
     def read_again(self) -> None:
-        """Reads the whole table afresh, forgetting what the players have overruled."""
+        """Reads the whole table afresh."""
         self._requests.put(self._start_afresh)
 
     def undo(self) -> None:
@@ -113,164 +108,162 @@ class Watcher:
         return self._report.zipped(game)
 
     def see(self, frame: np.ndarray, now: float) -> bool:
-        """Takes the next frame, at a time in seconds. Returns whether anything was recorded."""
-        view = self._view
-        view.see(frame, now)
-        for proof in self.recorder.follower.tracker.proofs() if self.recorder else ():
-            view.remember(proof)  # a frame late, so that it does not hold up the move
+        """Takes the next frame, at a time in seconds. Returns whether the game went on."""
+        eye = self._eye
+        resized = frame.shape != eye.frame.shape
+        if self.followed:  # a frame late, so that it does not hold up the move
+            self.followed.now = now
+            self.followed.follower.teach(eye, self.followed.state)
+        eye.see(frame, now)
+        if resized:
+            self._start_afresh()
         while not self._requests.empty():
             self._requests.get()()
-        news = now - self._polled_at >= _POLL_SECONDS and self._poll()
-        if self.recorder and not self._no_longer_watched() and self.recorder.follower.look(view):
-            news, self._on_the_table, self._cleared = True, True, False
-        recorded = news and self._record()
-        if self._search_is_due() and self._search():
-            recorded |= self._record()
-        if view.read_at == now and self._live:
+        if now - self._polled_at >= _POLL_SECONDS:
+            self._poll()
+        with suppress(NoSuchGame, Stale):  # a phone has deleted the game, which the next poll finds
+            if self.followed and not self._no_longer_watched() and self.followed.follower.look(eye, self.followed):
+                self._on_the_table, self._cleared = True, False
+            if self._search_is_due():
+                self._search()
+        if eye.read_at == now and self._live:
             self._report.add(frame)
-        recorder = self.recorder
-        self.status = (
-            Status(recorder.game.id, tuple(recorder.follower.areas), tuple(recorder.doubts), view.trouble)
-            if recorder
-            else Status()
-        )
-        return recorded
-
-    def close(self, last_frame: np.ndarray) -> bool:
-        """Ends a recording, whose last picture counts as settled. Returns whether anything was recorded."""
-        recorded = self.see(last_frame, self._view.now + _POLL_SECONDS)
-        return self._close_game() or recorded
-
-    def _close_game(self) -> bool:
-        if not self.recorder:
+        if not (followed := self.followed):
+            self.status = Status()
             return False
-        self.recorder.follower.tracker.close()
-        return self._record()
+        asking = any(doubt.is_due for doubt in followed.state.open_doubts)
+        self.status = Status(followed.game.id, tuple(followed.follower.areas), asking, eye.trouble)
+        return followed.played_at == now
+
+    def close(self, last_frame: np.ndarray) -> None:
+        """Ends a recording, whose last picture counts as settled."""
+        self.see(last_frame, self._eye.now + _POLL_SECONDS)
+        if self.followed:
+            self.followed.clear()
 
     def _ended(self, seconds_ago: float) -> bool:
-        if not self.recorder or not self.recorder.game.state.finished:
+        if not self.followed or not self.followed.state.finished:
             return False
-        return self.recorder.game.state.cut_short or self._view.now - self._recorded_at > seconds_ago
+        return self.followed.state.cut_short or self._eye.now - self.followed.played_at > seconds_ago
 
     def _no_longer_watched(self) -> bool:
-        return self._ended(WATCH_AFTER_GUESSED_END_SECONDS if self._guessed else WATCH_AFTER_END_SECONDS)
-
-    def _record(self) -> bool:
-        self._poll()
-        if not self.recorder or not self.recorder.record():
-            return False
-        self._recorded_at = self._view.now
-        return True
+        guessed = self.followed and self.followed.state.end_is_a_guess
+        return self._ended(WATCH_AFTER_GUESSED_END_SECONDS if guessed else WATCH_AFTER_END_SECONDS)
 
     def _undo(self) -> None:
         self._poll()
-        if self.recorder and self._on_the_table and not self._ended(UNDO_AFTER_END_SECONDS):
-            self.recorder.undo()
+        if self.followed and self._on_the_table and not self._ended(UNDO_AFTER_END_SECONDS):
+            with suppress(IllegalMove, NoSuchGame):
+                self.followed.game = self._games.undo(self.followed.game.id)
 
-    def _poll(self) -> bool:
-        """Looks at the store. Returns whether the players have done anything to the game."""
-        self._polled_at = self._view.now
-        plan = self._profile.plan() if self._owners_camera else None
-        if plan != self._view.plan:
-            self._view.plan = plan
+    def _poll(self) -> None:
+        """Looks at the store, for what the players have done on their phones."""
+        self._polled_at = self._eye.now
+        plan = self._profile.plan() if self._is_the_owners else None
+        if plan != self._eye.plan:
+            self._eye.plan = plan
             self._start_afresh()
-        game, recorder = self._games.watched(self._demo), self.recorder
-        if game and recorder and (game.id, game.opening) == (recorder.game.id, recorder.game.opening):
-            return recorder.heed(game)
-        if game or recorder:
+        game, followed = self._games.watched(self._demo), self.followed
+        if game and followed and (game.id, game.opening) == (followed.game.id, followed.game.opening):
+            followed.game = game
+        elif game or followed:
             self._follow(game)
             self._changes = Changes()
-        return False
 
     def _start_afresh(self) -> None:
         self._changes = Changes()
-        if self.recorder:
-            self._follow(self.recorder.game, self._guessed, self.recorder)
+        if followed := self.followed:
+            self._follow(followed.game)
+            self.followed.played_at = followed.played_at
 
-    def _follow(self, game: Game | None, guessed: bool = False, earlier: Recorder | None = None) -> None:
-        if self.recorder:
-            self.recorder.withdraw_questions()
-        self.recorder, self._guessed, self._recorded_at = None, guessed, -math.inf
+    def _follow(self, game: Game | None) -> None:
+        self.followed = self._with_a_follower(game) if game else None
         self._on_the_table = self._cleared = False
-        self._view.reader = self._reader.for_one_game()
-        if game:
-            follower = parts_in("device")[game.setup.game].follower(game.state, guessed)
-            self.recorder = Recorder(self._keeper, self._album, game, follower, earlier)
+        self._eye.reader = self._reader.for_one_game()
+
+    def _with_a_follower(self, game: Game) -> FollowedGame:
+        followed = FollowedGame(self._games, self._album, game, parts_in("device")[game.setup.game].follower())
+        followed.now = self._eye.now
+        return followed
 
     def _search_is_due(self) -> bool:
         """The whole table is searched after it has changed, unless a game is going well on it."""
-        view, recorder = self._view, self.recorder
-        in_hand = recorder and not recorder.follower.lost and recorder.game.state.has_moves
-        if in_hand and not self._no_longer_watched():
+        eye, followed = self._eye, self.followed
+        if followed and not followed.follower.lost and followed.state.has_moves and not self._no_longer_watched():
             self._unsearched_since = None
             return False
-        if self._changes.settled(view.stillness, view.now) and self._unsearched_since is None:
-            self._unsearched_since = view.now
+        if self._changes.settled(eye.stillness, eye.now) and self._unsearched_since is None:
+            self._unsearched_since = eye.now
         if self._unsearched_since is None:
             return False
-        waited = view.now - self._unsearched_since
+        waited = eye.now - self._unsearched_since
         if (self._on_the_table or self._waited_for_a_hand) and waited < _HAND_SECONDS:
             return False
-        return view.stillness.is_still(WHOLE, view.now) or waited > _RESTLESS_SECONDS
+        return eye.stillness.is_still(WHOLE, eye.now) or waited > _RESTLESS_SECONDS
 
-    def _search(self) -> bool:
-        """Finds the game again, or starts the one that has been laid out. Returns whether the tracker has news."""
+    def _search(self) -> None:
+        """Finds the game again, or starts the one that has been laid out."""
         self._unsearched_since = None
         self._poll()
-        things, recorder = self._view.search(), self.recorder
-        found = ((name, part.laid_out(things, self._given)) for name, part in parts_in("device").items())
+        things, followed = self._eye.search(), self.followed
+        found = ((name, part.laid_out(things)) for name, part in parts_in("device").items())
         name, laid_out = next(((name, laid_out) for name, laid_out in found if laid_out), ("", None))
-        if recorder and self._view.bare and self._on_the_table:
+        if followed and self._eye.bare and self._on_the_table:
             self._on_the_table, self._cleared = False, True
-            recorder.follower.tracker.close()
-            return not self._no_longer_watched()
-        if recorder and not (laid_out and self._replaces(recorder.game, name, laid_out)):
-            if recorder.follower.find(self._view, things):
+            followed.clear()
+            return
+        if followed and not (laid_out and self._replaces(followed.game, name, laid_out)):
+            if self._no_longer_watched():
+                is_there = bool(followed.fit(_picture_of(things)))
+            else:
+                is_there = followed.follower.find(self._eye, followed, things)
+            if is_there:
                 self._on_the_table, self._cleared = True, False
-                return not self._no_longer_watched()
             # Until the table has been bare, what is left of a game being tidied away is not another one.
-            if self._on_the_table and not (laid_out and laid_out.fresh):
-                return False
-        return laid_out is not None and self._may_start(name, things) and self._start(name, laid_out, things)
+            if is_there or (self._on_the_table and not (laid_out and laid_out.fresh)):
+                return
+        if laid_out and self._may_start(name, things):
+            self._start(name, things)
 
     def _replaces(self, game: Game, name: str, laid_out: LaidOut) -> bool:
-        """Whether the table was cleared and laid again, or the camera started the game before every seat was ready."""
+        """Whether the table was cleared and laid again, or a board was put away before the game began."""
         if game.state.has_moves:
             return self._cleared and laid_out.fresh
-        seats, seated = len(laid_out.setup["names"]), len(game.setup.names)
-        untouched = game.setup.automatic and all(event.camera for event in game.events)
-        fewer = seats < seated and laid_out.fresh and not self._view.hidden
-        return untouched and name == game.setup.game and (seats > seated or fewer)
+        untouched = game.setup.automatic and all(isinstance(one, Picture) for one in game.evidence)
+        fewer = laid_out.seats < len(game.state.seats) and laid_out.fresh and not self._eye.hidden
+        return untouched and name == game.setup.game and fewer
 
-    def _may_start(self, name: str, things: Sequence[Sighting]) -> bool:
-        if self._view.hidden and not self._waited_for_a_hand:  # it may be hiding another seat, so look once more
-            self._waited_for_a_hand, self._unsearched_since = True, self._view.now
+    def _may_start(self, name: str, things: Sequence[Found]) -> bool:
+        if self._eye.hidden and not self._waited_for_a_hand:  # it may be hiding another seat, so look once more
+            self._waited_for_a_hand, self._unsearched_since = True, self._eye.now
             return False
         self._waited_for_a_hand = False
-        return not self._owners_camera or (self._profile.starts_games() and not self._kept_on_a_phone(name, things))
+        return not self._is_the_owners or (self._profile.starts_games() and not self._kept_on_a_phone(name, things))
 
-    def _start(self, name: str, laid_out: LaidOut, things: Sequence[Sighting]) -> bool:
-        settings = self._profile.settings(questions.GAMES[name].settings_type)
-        setup = part_for(name).parse_setup(
-            {**laid_out.setup, "watched": True, "automatic": True, "demo": self._demo}, settings
-        )
-        if self.recorder:
-            self._close_game()
-            if self._demo:
-                self._games.delete(self.recorder.game.id)
-            else:
-                self._games.discard_if_unplayed(self.recorder.game.id)
-        self._follow(self._games.get(self._games.create(setup)), laid_out.guessed)
-        assert self.recorder
-        self._on_the_table = self.recorder.follower.find(self._view, things)
-        self._recorded_at = self._view.now
-        return True
+    def _start(self, name: str, things: Sequence[Found]) -> None:
+        marks = {"watched": True, "automatic": True, "demo": self._demo, "practice": self._demo}
+        settings = rescoring.owners_settings(self._profile, name)
+        setup = part_for(name).parse_setup({**marks, **self._given}, settings)
+        if followed := self.followed:
+            followed.clear()
+            if self._demo or not (
+                followed.state.has_moves or (followed.state.finished and not followed.state.cut_short)
+            ):
+                self._games.remove(followed.game.id)
+        self._follow(self._games.get(self._games.create(setup)))
+        assert self.followed
+        self._on_the_table = self.followed.follower.find(self._eye, self.followed, things)
+        self.followed.played_at = self._eye.now
 
-    def _kept_on_a_phone(self, name: str, things: Sequence[Sighting]) -> bool:
+    def _kept_on_a_phone(self, name: str, things: Sequence[Found]) -> bool:
         """Whether the table shows a game that is under way, and that the players keep track of without the camera."""
-        for newest in self._games.summaries(1):
+        for newest in self._games.summaries(most=1):
             if newest.game == name and not (newest.watched or newest.finished or newest.on_screen or newest.damaged):
-                tonight = abs(datetime.now(UTC) - datetime.fromisoformat(newest.started)) < _AN_EVENING
-                follower = parts_in("device")[name].follower(self._games.get(newest.id).state, False)
-                return tonight and follower.find(self._view, things)
+                game = self._games.get(newest.id)
+                fitted = game.part.fit(game.state, _picture_of(things), False)
+                return bool(fitted and (fitted.agreed or self._games.idle_for(game.id) < AN_EVENING))
         return False
+
+
+def _picture_of(things: Sequence[Found]) -> Picture:
+    return Picture(tuple(Sighting.of(thing.reading) for thing in things if thing.reading.subject != "shake"))

@@ -22,6 +22,10 @@ class Settings(Protocol):
     def to_json(self) -> dict[str, Any]:
         """What the owner has set, with every stand-in left out, so that a better one can replace it."""
 
+    @property
+    def stand_ins(self) -> list[str]:
+        """The names of those that the owner has not replaced."""
+
     def spelled_out(self) -> dict[str, Any]:
         """Every value, with `stand_ins` naming those that are stand-ins. No later release changes its meaning."""
 

@@ -145,6 +145,10 @@ class Album:
         if not whole:
             raise Damaged(path, Phrase("it is not as it was written"))
 
+    def has(self, name: str) -> bool:
+        """Whether a photo is still kept."""
+        return self._path(name, "jpg").exists()
+
     def jpeg(self, name: str) -> bytes:
         """Raises BadInput once the photo has made way, as `picture` and `snapshot` do."""
         try:

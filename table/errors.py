@@ -1,6 +1,6 @@
 """Why a game could not be opened, or did not take an action."""
 
-from scoring.errors import StorageError, TablescoreError
+from scoring.errors import BadInput, StorageError, TablescoreError
 
 
 class NoSuchGame(TablescoreError, LookupError):
@@ -20,3 +20,10 @@ class Stale(TablescoreError):
 
     def __init__(self) -> None:
         super().__init__("The game has moved on, so that was not played. This is how it stands now.")
+
+
+class NotFormat1(BadInput):
+    """What is stored of a game is nothing that the release with format 1 could have written."""
+
+    def __init__(self) -> None:
+        super().__init__("The stored game cannot be read.")

@@ -7,6 +7,7 @@ from scoring.errors import BadInput, Phrase
 
 LONGEST_NAME = 24
 _JOINERS = "\u200c\u200d"  # invisible, but they shape emoji and some scripts
+_APOSTROPHES = str.maketrans(dict.fromkeys("‘’ʼ`´", "'"))
 _BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"  # letters and symbols to Unicode, yet drawn as nothing
 
 
@@ -29,11 +30,16 @@ def clean_name(typed: object) -> str:
     return name
 
 
+def same_name_key(name: str) -> str:
+    """The same for every way that a phone may type one name: in any case or width, and with any apostrophe."""
+    return unicodedata.normalize("NFKC", name.translate(_APOSTROPHES)).casefold()
+
+
 def clean_names(typed: Sequence[object]) -> tuple[str, ...]:
-    """`clean_name` of each seat's name. Raises BadInput if two are the same."""
+    """`clean_name` of each seat's name. Raises BadInput if two are the same, or would be shown the same."""
     names = tuple(map(clean_name, typed))
-    given = [name.casefold() for name in names if name]
-    if len(set(given)) < len(given):
+    shown = {same_name_key(shown_name(names, seat)) for seat in range(len(names))}
+    if len(shown) < len(names):
         raise BadInput("Two players have the same name. Give each their own.")
     return names
 

@@ -6,10 +6,9 @@ from typing import Any, Protocol
 from scoring.errors import Phrase
 from scoring.fields import Json
 from scoring.games import parts_in
-from scoring.hint import Hint
-from table.model import Action, Setup, State
+from table.record.state import Setup, State
 from table.review import Review
-from table.seen import Finding, Seen
+from table.tracker.evidence import Evidence, Fitted, Picture, Said
 
 
 class GamePart(Protocol):
@@ -18,33 +17,38 @@ class GamePart(Protocol):
     name: str
     title: Phrase
     subjects: tuple[str, ...]  # what a photo of this game can show
-    actions: Sequence[type[Action]]  # the shared ones too
     catalogue_id: int | None  # on BoardGameGeek
     variants_compare: bool  # whether scores of different variants may be averaged together
 
     def parse_setup(self, data: Json, settings: Any) -> Setup:
-        """A set-up from a form's JSON. Raises BadInput."""
+        """A new set-up from a form's JSON. Raises BadInput."""
 
     def start(self, setup: Any) -> State:
-        """The state before anything is recorded."""
+        """The state before there is any evidence."""
 
-    def finished_table(self, positions: Sequence[Any], names: Sequence[str], settings: Any) -> State:
-        """A game of which only the final positions were seen."""
+    def fit(self, state: Any, picture: Picture, meant: bool) -> Fitted | None:
+        """A picture as evidence for this game; None if it shows another. A player may say that it is `meant` for it."""
 
-    def interpret(self, state: Any, seen: Sequence[Seen], correcting: bool = False) -> Finding:
-        """What these things mean for the game. With `correcting`, they are what the record should have held."""
+    def tell(self, base: Any, evidence: Sequence[Evidence]) -> State:
+        """The tracker: the likeliest game that goes on from `base`, with its doubts. It uses no clock and no files."""
 
-    def hints(self, state: Any, seat: int) -> Sequence[Hint]:
-        """The best few moves; none if the seat has no move to make. Slow enough to belong in the worker."""
+    def sequel(self, state: Any) -> Said | None:
+        """What the app itself must say next, as when it deals."""
+
+    def confirmed(self, state: Any, seat: int) -> list[Said]:
+        """What a player says by calling the seat's doubtful places right."""
+
+    def events(self, state: Any) -> list[Json]:
+        """What happened at the table, in order, as exports list it."""
+
+    def told(self, event: Json, state: Any) -> Phrase | None:
+        """One of those events, or what was said, as a sentence; None if it is nothing of this game's own."""
 
     def review(self, state: Any, seat: int) -> Review | None:
         """None if the app saw none of the seat's moves. Slow enough to belong in the worker."""
 
-    def told(self, event: Json, before: Any) -> Phrase:
-        """An event as a sentence that names its player."""
-
     def stored(self, state: Any) -> dict[str, Any]:
-        """A state as JSON, under keys of which an action changes few: the log keeps only those that change."""
+        """A state as JSON, under keys of which a move changes few: the log keeps only those that change."""
 
     def restored(self, stored: Json) -> State:
         """Reads `stored`, without asking the rules anything."""
@@ -62,3 +66,13 @@ class GamePart(Protocol):
 def part_for(game: str) -> GamePart:
     """The part of the game with this name."""
     return parts_in("table")[game]
+
+
+def part_showing(picture: Picture, preferred: GamePart | None = None) -> GamePart | None:
+    """The game of which a picture shows the most pieces; or the `preferred` one, if it shows any of those."""
+
+    def pieces(part: GamePart) -> int:
+        return sum(len(one.tokens) + one.was_read for one in picture.sightings if one.subject in part.subjects)
+
+    best = preferred if preferred and pieces(preferred) else max(parts_in("table").values(), key=pieces)
+    return best if pieces(best) else None

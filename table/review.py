@@ -23,17 +23,18 @@ class Miss:
 class Review:
     """`par` is what best play expects from the start, and `lost` what all the moves gave away against it.
 
-    `luck` is the rest of the final score. `misses` has the costliest moves.
+    `luck` is the rest of the final score, if enough is known to tell. `misses` has the costliest moves.
     """
 
     par: float
     lost: float
-    luck: float
+    luck: float | None
     misses: list[Miss]
 
 
-def summed_up(par: float, total: int, costs: Sequence[tuple[Any, float]], best: Callable[[Any], Hint]) -> Review:
+def summed_up(par: float, total: int | None, costs: Sequence[tuple[Any, float]], best: Callable[[Any], Hint]) -> Review:
     """`costs` pairs each step with what it gave away. `best` gives the hint for a step."""
     lost = sum(cost for _, cost in costs)
     worst = sorted((pair for pair in costs if pair[1] >= COSTLY), key=lambda pair: -pair[1])[:SHOWN]
-    return Review(par, lost, total - par + lost, [Miss(step, best(step), cost) for step, cost in worst])
+    luck = None if total is None else total - par + lost
+    return Review(par, lost, luck, [Miss(step, best(step), cost) for step, cost in worst])

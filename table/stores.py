@@ -20,8 +20,8 @@ from calibration.plan import Plan
 from calibration.profile import FOLDER_NAME, Profile
 from calibration.salvage import salvage
 from scoring.questions import GAMES
-from table.games import Games
 from table.phones import Phones
+from table.record.store import Games
 from vision import crops
 from vision.subjects import subjects
 

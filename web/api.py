@@ -4,17 +4,18 @@ import json
 import shutil
 import tempfile
 
-from flask import Blueprint, Response, jsonify, request
+from flask import Blueprint, Response, jsonify, request, send_file
 
 from scoring import questions, typed
 from scoring.errors import BadInput
 from scoring.protocol import Answer
-from table import history
+from table.errors import DamagedGame, NoSuchGame
+from table.record import sharing
 from vision import photo
 from web.services import services
 
 _MOST_BYTES = 4 * typed.LONGEST  # of a question: no character takes more than four
-_SMALL_PHOTO_BYTES = 8_000_000  # a larger one is decoded from the disk
+_IN_MEMORY_BYTES = 8_000_000  # a larger photo or export goes through the disk
 _SLOW_COMMANDS = ("moves", "hint")
 blueprint = Blueprint("api", __name__, url_prefix="/api")
 
@@ -41,7 +42,7 @@ def _read_upload() -> Answer:
     if request.mimetype == "multipart/form-data":
         picture = photo.decode(request.files["photo"].stream if "photo" in request.files else b"")
     else:
-        with tempfile.SpooledTemporaryFile(_SMALL_PHOTO_BYTES) as body:  # decoding needs to seek, and a request cannot
+        with tempfile.SpooledTemporaryFile(_IN_MEMORY_BYTES) as body:  # decoding needs to seek, and a request cannot
             shutil.copyfileobj(request.stream, body)
             picture = photo.decode(body)
     return services().reader.answer(picture, request.args.get("kind") or None, request.args.get("north") or None)
@@ -59,27 +60,29 @@ def game(game_id: int) -> Response:
     return jsonify(services().games.export(game_id))
 
 
-def _download(text: str, mimetype: str, name: str) -> Response:
-    return Response(text, mimetype=mimetype, headers={"Content-Disposition": f"attachment; filename={name}"})
-
-
 @blueprint.get("/history.csv")
 def history_csv() -> Response:
     """A row for each player of each game."""
-    played = [summary for summary in services().games.summaries() if not summary.demo]
-    return _download(history.as_csv(played), "text/csv", "tablescore.csv")
+    headers = {"Content-Disposition": "attachment; filename=tablescore.csv"}
+    return Response(sharing.csv_lines(services().games.summaries()), mimetype="text/csv", headers=headers)
 
 
 @blueprint.get("/history.json")
 def history_json() -> Response:
-    """Every game, whole. It is built in the worker, as a long history is large."""
-    return services().worker.run(_export_all)
-
-
-def _export_all() -> Response:
-    played = {summary.id for summary in services().games.summaries() if not summary.demo}
-    exports = services().games.export_all()
-    response = _download("[" + ",\n".join(map(json.dumps, exports)) + "]\n", "application/json", "tablescore.json")
-    if damaged := sorted(played - {export["id"] for export in exports}):
-        response.headers["Damaged-Games"] = ", ".join(map(str, damaged))
+    """Every game, whole. It is put together on the disk, as a long history is large."""
+    games, damaged = services().games, list[str]()
+    file = tempfile.SpooledTemporaryFile(_IN_MEMORY_BYTES, dir=str(services().home))  # noqa: SIM115 - the response closes it
+    for game_id in games.ids("listed = 1"):
+        try:
+            export = json.dumps(games.export(game_id))
+        except DamagedGame:
+            damaged.insert(0, str(game_id))
+        except NoSuchGame:
+            continue
+        else:
+            file.write(f"{',' if file.tell() else '['}\n{export}".encode())
+    file.write(b"\n]\n" if file.tell() else b"[]\n")
+    file.seek(0)
+    response = send_file(file, "application/json", as_attachment=True, download_name="tablescore.json")  # type: ignore[arg-type]
+    response.headers.extend({"Damaged-Games": ", ".join(damaged)} if damaged else {})
     return response

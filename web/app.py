@@ -101,7 +101,7 @@ def _set_up_templates(app: Flask) -> None:
     app.jinja_env.globals.update(
         games=protocol.games(),
         subjects=protocol.subjects(),
-        stand_in_sentences=stand_ins.SENTENCES,
+        stand_in_needs=stand_ins.NEEDS,
         new_key=forms.new_key,
         has_lost_data=lambda: upkeep.has_lost_data(services().home),
         most_photo_bytes=photo.MOST_BYTES,

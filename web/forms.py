@@ -3,7 +3,7 @@
 import re
 import secrets
 from collections.abc import Collection
-from datetime import UTC, datetime
+from datetime import datetime, timedelta, timezone
 from typing import Any
 
 from flask import Response, flash, redirect, request
@@ -90,10 +90,11 @@ def local_url(name: str, default: str = "/") -> str:
 
 
 def phone_time() -> datetime | None:
-    """The phone's clock, which the script adds to every form. A Pi with no internet does not know the date."""
+    """The phone's clock and time zone, which the script adds to every form. A Pi with no internet does not know the date."""
     if not re.fullmatch("[0-9]{13}", milliseconds := last("clock")):
         return None
-    now = datetime.fromtimestamp(int(milliseconds) // 1000, UTC)
+    minutes_ahead = int(last("zone")) if re.fullmatch("-?[0-9]{1,3}", last("zone")) else 0
+    now = datetime.fromtimestamp(int(milliseconds) // 1000, timezone(timedelta(minutes=minutes_ahead)))
     return now if now.year in _PLAUSIBLE_YEARS else None
 
 

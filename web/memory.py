@@ -1,6 +1,5 @@
-"""The phone's memory: what a player has entered, kept on the server under a random name in a cookie.
+"""The phone's memory: which games and seats are its own, kept on the server under a random name in a cookie.
 
-Nothing entered lives in a page's address, so it survives a reload, Back, a change of language and a restart.
 A topic holds one dataclass, whose fields all have defaults and hold plain values: None, booleans, numbers,
 strings, and tuples, lists, sets and dicts of those.
 """
@@ -26,11 +25,16 @@ def _phone() -> str:
     return str(g.phone)
 
 
+def entry(topic: str) -> dict[str, Any]:
+    """What this phone last kept under `topic`, as plain values; empty if nothing."""
+    return services().phones.recall(_phone(), topic)
+
+
 def recall(topic: str, kind: type[Remembered]) -> Remembered:
     """What this phone last kept under `topic`, or else `kind()`. Fields that `kind` no longer has are left out."""
     dataclass: Any = kind
-    names, entry = {field.name for field in fields(dataclass)}, services().phones.recall(_phone(), topic)
-    return kind(**{name: value for name, value in entry.items() if name in names})
+    names = {field.name for field in fields(dataclass)}
+    return kind(**{name: value for name, value in entry(topic).items() if name in names})
 
 
 def keep(topic: str, value: object) -> None:

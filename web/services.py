@@ -10,9 +10,8 @@ from calibration.profile import FOLDER_NAME, Profile
 from device.box.upkeep import Upkeep
 from table import album
 from table.album import Album
-from table.games import Games
-from table.keeper import Keeper
 from table.phones import Phones
+from table.record.store import Games
 from table.worker import Worker
 from vision.reader import Reader
 
@@ -26,7 +25,6 @@ class Services:
 
     home: Path
     games: Games
-    keeper: Keeper
     profile: Profile
     album: Album
     phones: Phones
@@ -43,7 +41,7 @@ class Services:
         games, profile = Games(home), Profile(home / FOLDER_NAME)
         photos = Album(home / album.FOLDER_NAME)
         upkeep = Upkeep(home, games, photos)
-        return cls(home, games, Keeper(games), profile, photos, Phones(home), Reader(profile), upkeep)
+        return cls(home, games, profile, photos, Phones(home), Reader(profile), upkeep)
 
 
 def services() -> Services:

@@ -1,7 +1,6 @@
-"""From what a camera button sent to sightings. A view that calls `receive` is marked `limits.takes_a_photo`."""
+"""From what a camera button sent to a picture. A view that calls `receive` is marked `limits.takes_a_photo`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from random import Random
 
 import numpy as np
@@ -9,13 +8,12 @@ from flask import request
 
 from scoring.errors import BadInput, Phrase, TablescoreError
 from table.album import Snapshot
+from table.tracker.evidence import Picture, Sighting, Use
 from vision import photo, whole_table
 from vision.errors import CutOff, Unreadable
-from vision.reading import Reading, Table, Thing
-from vision.subjects import Marked
+from vision.reader import Marked
 from web import forms, protocol
 from web.services import services
-from web.sightings import Sighting
 
 MOST_MARKED = 12  # rows or columns of a grid whose corners are dragged
 
@@ -23,89 +21,72 @@ MOST_MARKED = 12  # rows or columns of a grid whose corners are dragged
 class NothingRead(TablescoreError):
     """The photo is in the album, but nothing was read from it. The application answers with the corners page."""
 
-    def __init__(self, name: str, reason: Phrase, subjects: Sequence[str]) -> None:
+    def __init__(self, name: str, reason: Phrase) -> None:
         super().__init__("{reason}", reason=reason)
-        self.photo, self.subjects = name, subjects
+        self.photo = name
 
 
-@dataclass(frozen=True)
-class Received:
-    """Everything found in a photo. `readings[n]` is None where `sightings[n]` is unreadable, or is to be tapped in."""
+def receive(use: Use, north: str | None = None) -> Picture:
+    """Reads the request's photo, of which at least one thing is readable.
 
-    photo: str
-    sightings: list[Sighting]
-    readings: list[Reading | None]
-
-
-def receive(subjects: Sequence[str] | None = None, north: str | None = None, whole_set: bool = False) -> Received:
-    """Reads the request's photo, looking for these subjects or for any. At least one sighting is readable.
-
-    With `whole_set`, it is a photo of every piece of the one subject. In place of a file, the form may name an
-    `example` to draw, a subject to tap in `by_hand`, or a photo of the album with its `corner`s.
-    Raises NothingRead, BadPhoto or Busy.
+    In place of a file, the form may name an `example` to draw, or a photo of the album with its `corner`s, whose
+    `north` may be known. Raises NothingRead, BadPhoto or Busy.
     """
-    wanted = list(subjects or protocol.subjects())
-    if "by_hand" in request.args:
-        return Received("", [Sighting.blank(forms.choice("by_hand", wanted))], [None])
-    return services().worker.run(_receive, wanted, north, whole_set)
-
-
-def _receive(subjects: list[str], north: str | None, whole_set: bool) -> Received:
     if "corner" in request.form:
-        return _read_marked(forms.choice("subject", subjects), north)
-    picture, reader, album = _picture(subjects), services().reader, services().album
+        return Picture((services().worker.run(_read_marked, north),), use)
+    return services().worker.run(_read, use)
+
+
+def is_example() -> bool:
+    """Whether the request's photo is of invented pieces."""
+    if "corner" in request.form:
+        return not services().album.snapshot(forms.last("photo")).teaches
+    return "example" in request.form
+
+
+def _read(use: Use) -> Picture:
+    picture, album = _picture(), services().album
     try:
-        if whole_set:
-            reading = reader.read_set(picture, subjects[0])
-            things = [Thing(reading.subject, (0.5, 0.5), reading.corners, reading)]
-        else:
-            things = _meant(reader.read_table(picture, north, subjects))
+        table = services().reader.read_table(picture)
+        if not any(thing.reading for thing in table.things):
+            whole_table.main_reading(table)  # raises the reason
     except Unreadable as error:
-        raise NothingRead(album.add(picture, Snapshot()), error.phrase, subjects) from error
-    first = next(thing.reading for thing in things if thing.reading)
-    name = album.add(picture, Snapshot.of(first, teaches="example" not in request.form))
-    for problem in {thing.error for thing in things if thing.error}:
+        raise NothingRead(album.add(picture, Snapshot(teaches=not is_example())), error.phrase) from error
+    # Beside one whole board, a board that the frame cuts off is only a neighbour's.
+    meant = [thing for thing in table.things if whole_table.is_crowded(table) or not isinstance(thing.problem, CutOff)]
+    for problem in {thing.error for thing in meant if thing.error}:
         forms.warn(problem)
-    return Received(name, [_sighting(thing, name) for thing in things], [thing.reading for thing in things])
+    first = next(thing.reading for thing in meant if thing.reading)
+    name = album.add(picture, Snapshot.of(first, teaches=not is_example()))
+    return Picture.of_things(table.things if use == Use.HINT else meant, use, name)
 
 
-def _picture(subjects: list[str]) -> np.ndarray:
-    if "example" in request.form:
+def _picture() -> np.ndarray:
+    if is_example():
         from simulator.samples import example_picture  # only here, so that an ordinary server never loads it
 
-        return example_picture(forms.choice("example", subjects), Random())
+        return example_picture(forms.choice("example", protocol.subjects()), Random())
     sent = [file for file in request.files.getlist("file") if file.filename]
     if not sent:
         raise BadInput("Choose a photo first.")
     return photo.decode(sent[0].stream)
 
 
-def _meant(table: Table) -> list[Thing]:
-    """Beside one whole board, a board that the frame cuts off is only a neighbour's. Raises Unreadable."""
-    if not any(thing.reading for thing in table.things):
-        whole_table.main_reading(table)  # raises the reason
-    if whole_table.is_crowded(table):
-        return table.things
-    return [thing for thing in table.things if not isinstance(thing.problem, CutOff)]
-
-
-def _sighting(thing: Thing, name: str) -> Sighting:
-    if not thing.reading:
-        return Sighting(thing.subject, photo=name, unreadable=True)
-    x, y = thing.centre
-    return replace(Sighting.of(thing.reading, name), centre=(float(x), float(y)), invented="example" in request.form)
-
-
-def _read_marked(subject: str, north: str | None) -> Received:
-    name, shares, size = forms.last("photo"), forms.share_pairs("corner"), protocol.subjects()[subject].size
-    rows, columns = (size or forms.number(side, 1, MOST_MARKED) for side in ("height", "width"))
+def _read_marked(north: str | None) -> Sighting:
+    subject = protocol.subjects()[forms.choice("subject", protocol.subjects())]
+    rows, columns = (subject.size or forms.number(side, 1, MOST_MARKED) for side in ("height", "width"))
     if not rows or not columns:
         raise BadInput("Say how many rows and columns lie between the corners.")
+    name, shares = forms.last("photo"), forms.share_pairs("corner")
     if len(shares) != 4:
         raise forms.malformed()
     picture = services().album.picture(name)
-    corners = np.array(shares) * picture.shape[1::-1]
-    reading = services().reader.read(picture, subject, north, Marked(corners, (rows, columns)))
-    invented = not services().album.snapshot(name).teaches
-    sighting = replace(Sighting.of(reading, name), marked=(corners.tolist(), (rows, columns)), invented=invented)
-    return Received(name, [sighting], [reading])
+    marked = Marked(np.array(shares) * picture.shape[1::-1], (rows, columns))
+    return Sighting.of(services().reader.read(picture, subject.name, north, marked), name, marked=True)
+
+
+def as_marked(corners: np.ndarray, shape: Sequence[int]) -> Marked:
+    """A grid's corners, clockwise from north-west, as a player would have dragged them: from the top left."""
+    quarters = int(corners.sum(axis=1).argmin())
+    rows, columns = shape[::-1] if quarters % 2 else shape
+    return Marked(np.roll(corners, -quarters, axis=0), (rows, columns))

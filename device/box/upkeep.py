@@ -17,7 +17,7 @@ from scoring.errors import Phrase, StorageError
 from table import stores
 from table.album import Album
 from table.errors import DamagedGame, NoSuchGame
-from table.games import Games
+from table.record.store import Games
 
 _A_DAY_SECONDS = 24 * 3600  # after which every file is read again, as a card can fail with no change of date
 _QUICK_BYTES = 2_000_000  # a file that a page can wait for

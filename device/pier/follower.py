@@ -1,89 +1,105 @@
 """Watches the pier, and the rest of the table for the drawn card."""
 
 from collections.abc import Sequence
-
-import cv2
-import numpy as np
+from dataclasses import replace
 
 from calibration.plan import WHOLE, Area
+from device.eye import Eye, Found, Spot
+from device.following import Record
+from device.pier.spares import Spares, colours_of
 from device.stillness import Changes
-from device.view import Sighting, Spot, View
-from table.pier.spares import Colours
+from scoring.fields import Place
+from scoring.pier.position import north_west, step, trimmed
 from table.pier.state import PierState
-from table.pier.tracking import PierTracker
-from vision import areas, photo
-from vision.lattice import outline, points
+from table.pier.tracker.sights import Sight, pier_in
+from table.tracker.evidence import Picture, Shot, Sighting, turned_place
+from vision import areas
 
-# In cards, round the pier: where a movement counts, and how much is read at the least. A push can carry a card two.
-_WATCHED, _READ = 2.0, 3.5
-_COLOUR_PIXELS = 768  # across the picture, when colours are counted
-_VIVID, _BLACK = 130, 45  # of 255: the least saturation and brightness at which a pixel is counted by its hue
-_HUE_STEP, _GREY_STEP = 6, 43  # of OpenCV's 180 hues, and of 256 greys
-_HUES = 180 // _HUE_STEP
-_COLOURS = _HUES + 256 // _GREY_STEP + 1
+# In cards, round the pier. A push can carry a card two.
+_WATCHED = 2.0  # where a movement counts
+_READ = 3.5  # how much is read, at the least
 
 
-def pier_among(things: Sequence[Sighting]) -> Sighting | None:
+def pier_among(things: Sequence[Found]) -> Found | None:
     """The pier, if there is one."""
     return next((thing for thing in things if thing.reading.subject == "pier"), None)
 
 
-def _colours(frame: np.ndarray, pier: Sighting) -> Colours:
-    """The colours of each card, and of the rest of the picture, by which the spare inspectors are counted."""
-    small = photo.fitted(frame, _COLOUR_PIXELS)
-    scale, places = small.shape[1] / frame.shape[1], list(pier.reading.tokens)
-    owners = np.zeros(small.shape[:2], np.uint8)  # 0 for the table, then each card's number
-    for number, centre in enumerate(points(places), start=1):
-        corners = pier.lattice.pixels(centre + outline((1, 1))) * scale
-        cv2.fillConvexPoly(owners, np.rint(corners).astype(np.int32), (number,))
-    # Brightness is left out but for black and white, so that the counts outlast a change of light.
-    hue, saturation, value = cv2.split(cv2.cvtColor(small, cv2.COLOR_BGR2HSV))
-    colour = np.where((saturation > _VIVID) & (value > _BLACK), hue // _HUE_STEP, _HUES + value // _GREY_STEP)
-    counts = np.bincount((owners.astype(int) * _COLOURS + colour).ravel(), minlength=(len(places) + 1) * _COLOURS)
-    elsewhere, *on_cards = counts.reshape(-1, _COLOURS)
-    return Colours(dict(zip(places, on_cards, strict=True)), elsewhere)
+def _what_it_shows(sighting: Sighting) -> object:
+    beside = sorted(max(chances, key=chances.__getitem__) for chances in sighting.loose.values())
+    return trimmed(sighting.tokens), beside
 
 
 class PierFollower:
     """See `device.following.Follower`."""
 
-    def __init__(self, state: PierState) -> None:
-        self.tracker, self.lost = PierTracker(state), True
-        self._pier: Sighting | None = None
+    def __init__(self) -> None:
+        self.lost = True
+        self._pier: Found | None = None
+        self._sighting = Sighting("pier")  # of it, turned to the game's north
+        self._quarters = 0  # by which it was turned
         self._spot: Spot | None = None
-        self._changes, self._changed_elsewhere = Changes(), False
+        self._changes = Changes()
+        self._changed_elsewhere = False
+        self._spares = Spares()
+        self._taught = False
 
     @property
     def areas(self) -> list[Area]:
         return [self._spot.area] if self._spot else []
 
-    def latest(self, subject: str, seat: int | None) -> Sighting | None:
-        return self._pier
+    def latest(self, seat: int) -> tuple[Found, Shot] | None:
+        if not self._pier:
+            return None
+        reading = self._pier.reading
+        shot = Shot("", reading.lattice.matrix.tolist(), reading.north).turned(reading.shape, self._quarters)
+        return self._pier, shot.counted_from(north_west(pier_in(self._sighting)))
 
-    def look(self, view: View) -> bool:
+    def look(self, eye: Eye, record: Record) -> bool:
         if not self._pier or not self._spot:
             return False
-        self._changed_elsewhere |= bool(self._changes.settled(view.stillness, view.now, ignoring=self.areas))
+        self._changed_elsewhere |= bool(self._changes.settled(eye.stillness, eye.now, ignoring=self.areas))
         # An arm at the table's edge must not hold things up, so only the pier's own surroundings need be still.
-        if not self._spot.due(view) and not (self._changed_elsewhere and self._spot.quiet_until == view.now):
+        if not self._spot.due(eye) and not (self._changed_elsewhere and self._spot.quiet_until == eye.now):
             return False
-        planned = view.planned("pier")
-        area = areas.joined(view.around(self._pier, _READ), *planned) if planned else WHOLE
-        pier = view.read("pier", area, self._pier.reading.north)
+        planned = eye.planned("pier")
+        area = areas.joined(eye.around(self._pier, _READ), *planned) if planned else WHOLE
+        pier = eye.read("pier", area, self._pier.reading.north)
         self._changed_elsewhere, self.lost = False, True
-        return pier is not None and self._take(view, pier)
+        return pier is not None and self._take(eye, record, pier)
 
-    def _take(self, view: View, pier: Sighting) -> bool:
-        self.lost = not self.tracker.see(pier.reading, _colours(view.frame, pier))
-        if not self.lost:
-            self._pier, self._spot = pier, Spot(view.around(pier, _WATCHED), view.now)
-        return not self.lost
-
-    def find(self, view: View, things: Sequence[Sighting]) -> bool:
-        pier = pier_among(things)
-        if not pier or not self.tracker.recognises(pier.reading):
+    def _take(self, eye: Eye, record: Record, pier: Found) -> bool:
+        fitted = record.fit(Picture((Sighting.of(pier.reading),), steady=True))
+        if not fitted or not isinstance(picture := fitted.evidence[-1], Picture):
             return False
-        if self.lost:
-            self._changes.settled(view.stillness, view.now)  # this reading covers them
-            self._take(view, pier)
+        (sighting,), last, state = picture.sightings, self._sighting, record.state
+        as_before = last.tokens and _what_it_shows(last) == _what_it_shows(sighting)
+        if not (as_before and not (last.unsure or last.covered or state.doubts) and self._lies_as(state)):
+            sight = Sight.of(Sighting.of(pier.reading), record.time)
+            counts = self._spares.add(sight, colours_of(eye.frame, pier))
+            record.add(replace(picture, sightings=(replace(sighting, spares=counts),)))
+        self._pier, self._sighting, self._quarters = pier, sighting, fitted.quarters
+        self._spot = Spot(eye.around(pier, _WATCHED), eye.now)
+        self.lost = self._taught = False
         return True
+
+    def _lies_as(self, state: PierState) -> bool:
+        return trimmed(pier_in(self._sighting)).keys() == state.tokens().keys()
+
+    def find(self, eye: Eye, record: Record, things: Sequence[Found]) -> bool:
+        pier = pier_among(things)
+        if pier and self.lost:
+            self._changes.settled(eye.stillness, eye.now)  # this reading covers them
+            return self._take(eye, record, pier)
+        return bool(pier and record.fit(Picture((Sighting.of(pier.reading),), steady=True)))
+
+    def teach(self, eye: Eye, state: PierState) -> None:
+        """The cards that are beyond doubt."""
+        if self._pier and not self._taught and self._lies_as(state):
+            self._taught, corner = True, north_west(pier_in(self._sighting))
+
+            def as_read(place: Place) -> Place:
+                return turned_place(step(place, corner), self._sighting.shape, -self._quarters)
+
+            sure = state.tokens().keys() - set(state.doubted_places(0))
+            eye.remember(self._pier.reading, {as_read(place): state.tokens()[place] for place in sure})

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
+from device.eye import Found
 from device.following import LaidOut
 from device.pier.follower import PierFollower, pier_among
-from device.view import Sighting
 from scoring.fields import Json
 from table.pier.setup import parse_level
-from table.pier.state import PierState
-from table.pier.tracking import could_be_a_game, is_a_ring
+from table.pier.tracker.seating import could_be_a_game, is_a_ring
+from table.tracker.evidence import Sighting
 
 
 class PierWatching:
@@ -17,15 +17,13 @@ class PierWatching:
     def given(self, data: Json) -> Json:
         return {"level": parse_level(data)}
 
-    def laid_out(self, things: Sequence[Sighting], given: Json) -> LaidOut | None:
+    def laid_out(self, things: Sequence[Found]) -> LaidOut | None:
         pier = pier_among(things)
-        if not pier or not could_be_a_game(pier.reading):
-            return None
-        fresh = is_a_ring(pier.reading)
-        return LaidOut({"names": [""], **given}, fresh, guessed=not fresh)
+        sighting = pier and Sighting.of(pier.reading)
+        return LaidOut(1, is_a_ring(sighting)) if sighting and could_be_a_game(sighting) else None
 
-    def follower(self, state: PierState, guessed: bool) -> PierFollower:
-        return PierFollower(state)
+    def follower(self) -> PierFollower:
+        return PierFollower()
 
 
 GAME = PierWatching()

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from scoring import fields
 from scoring.city import notation, shaker
-from scoring.city.board import BARE, CELLS, UNSEEN, City
+from scoring.city.board import BARE, CELLS, City
 from scoring.city.moves import CityMove
 from scoring.city.pieces import EMPTY
 from scoring.city.settings import CitySettings
@@ -18,7 +18,7 @@ from table.city import rework
 from table.city.setup import CitySetup
 from table.city.state import CityState
 from table.city.steps import Fault, Kind, Step, differences
-from table.migration import not_format_1
+from table.errors import NotFormat1
 
 _ROUNDS, _FREE_FROM_ROUND = 15, 13
 _ZONES = ["111111", "122221", "123321", "123321", "122221", "111111"]
@@ -33,7 +33,9 @@ def _setup(data: Json) -> CitySetup:
     stand_ins = [] if "beachfront" in painted else ["beachfront_layout"]
     settings = CitySettings.parse({"layouts": {**_LAYOUTS, **painted}, "stand_ins": stand_ins})
     names = tuple(map(str, fields.listed(data.get("names"), "names", 1, 4)))
-    setup = CitySetup.parse({**data, "names": [""] * len(names), "starter": 0}, settings)
+    setup = CitySetup.parse({**data, "names": [""] * len(names), "practice": True}, settings)
+    first = fields.whole(fields.optional(data, "first", 1), "first", 1, _ROUNDS + 1)
+    setup = replace(setup, first=first, starter=0, saved=True)
     deals = fields.listed(data.get("deals"), "deals", _ROUNDS if data.get("deals") else 0, _ROUNDS)
     drops = (notation.parse_cubes(str(deal).split()) for deal in deals)
     return replace(setup, names=names, deals=tuple(" ".join(drop) for drop in drops))
@@ -99,16 +101,16 @@ class _Replay:
 
     def _play(self, seat: int, kind: Kind, move: CityMove, after: City, accepted: bool = False) -> None:
         if self.round not in self.drops:
-            raise not_format_1()
+            raise NotFormat1()
         laid = dict.fromkeys(move.cells, move.type) if move.type else {}
         changes = differences(self.cities[seat].rows, after.rows) if accepted else laid
         self.played_from[self.round, seat] = self.drops[self.round]
-        self._add(Step(self.round, seat, kind, move, changes, accepted), after)
+        self._add(Step(self.round, seat, kind, move, changes, fault=Fault.PATTERN if accepted else None), after)
 
     def _take_back(self, seat: int, number: int) -> None:
         part = self._part(seat, number)
         if not part:
-            raise not_format_1()
+            raise NotFormat1()
         restored = differences(part.after.rows, part.before.rows)
         board = replace(self.cities[seat].changed(restored), kept=part.before.kept)
         since = [step for step in self.steps[self.steps.index(part) :][1:] if step.seat == seat and not step.is_turn]
@@ -160,14 +162,13 @@ class _Replay:
 
     def _with_results(self, step: Step) -> Step:
         taken = self._taken(step.seat, step.round) if step.is_turn else None
-        fault = Fault.BARRED if taken and step.move.type == taken else Fault.PATTERN if step.accepted else None
+        fault = Fault.BARRED if taken and step.move.type == taken else step.fault
         before, after = (
             replace(self.setup.empty_city, rows=city.rows, kept=city.kept) for city in (step.before, step.after)
         )
         return replace(step, before=before, after=after, taken=taken, total=rework.score_of(after).total, fault=fault)
 
     def state(self) -> CityState:
-        """As format 2 holds it."""
         steps = sorted(self.steps, key=lambda step: step.round)
         # Only the round that was open at the last call, and the one before it, can have changed since.
         settled = [step for step in self._results if step.round < self._results_round - 1]
@@ -177,13 +178,16 @@ class _Replay:
             setup=self.setup,
             drops=dict(self.drops),
             steps=tuple(self._results),
-            faces=(UNSEEN,) * len(self.seats),
+            ids=tuple(self.seats),
+            next_id=len(self.seats),
+            guesses=(0,) * len(self.seats),
+            missing=tuple(filter(self._is_missing, self.seats)),
             round=self.round,
             starter=0,
             stopped=self.ended,
             cut_short=self.ended,
         )
-        return rework.scored(state)
+        return rework.scored(replace(state, cities=tuple(rework.board(state, seat) for seat in self.seats)))
 
 
 def states(setup: Json, events: Sequence[Json], first: int) -> Iterator[CityState]:

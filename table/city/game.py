@@ -1,68 +1,75 @@
 """Shake That City's part of this layer. See `table.protocol.GamePart`."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-
 from scoring.city import notation
-from scoring.city.board import Bonus, City
-from scoring.city.pieces import SIZE
-from scoring.city.settings import CitySettings
+from scoring.city.moves import CityMove
 from scoring.errors import Phrase
 from scoring.fields import Json
-from table import model
-from table.city import actions, advice, format1, interpret, rework, stored, words
+from table.city import advice, format1, rework, stored, words
 from table.city.setup import CitySetup
 from table.city.state import CityState
 from table.city.steps import Kind, Step
+from table.city.tracker import seating, telling
 from table.protocol import GamePart
+from table.tracker.evidence import Said
 
 
 class CityPart:
     name = "city"
     title = Phrase("Shake That City")
     subjects: tuple[str, ...] = ("shake", "city")
-    actions: Sequence[type[model.Action]] = actions.ACTIONS
     catalogue_id: int | None = 359764
     variants_compare = True
 
     parse_setup = staticmethod(CitySetup.parse)
     start = staticmethod(rework.start)
-    interpret = staticmethod(interpret.interpret)
-    hints = staticmethod(advice.hints)
+    fit = staticmethod(seating.fit)
+    tell = staticmethod(telling.tell)
     review = staticmethod(advice.review)
+    events = staticmethod(stored.events)
     restored = staticmethod(stored.restored)
     exported = staticmethod(stored.exported)
     stored = staticmethod(stored.stored)
     format_1_states = staticmethod(format1.states)
 
-    def finished_table(self, positions: Sequence[City], names: Sequence[str], settings: CitySettings) -> CityState:
-        # All seats have the same goals, so one that any board shows is known for all.
-        lines = zip(*(city.bonus.goals for city in positions if city.bonus), strict=True)
-        goals = tuple(next(filter(None, line), None) for line in lines)
-        bonus = Bonus(goals[:SIZE], goals[SIZE:]) if goals else None
-        settings = settings.with_layout(positions[0].side, positions[0].layout)
-        setup = CitySetup(tuple(names), settings, rework.AFTER_THE_END, side=positions[0].side, bonus=bonus)
-        state = replace(rework.start(setup), faces=tuple(city.bonus_flipped for city in positions))
-        for seat, city in enumerate(positions):
-            state = state.apply(actions.SetBoard(seat, city.rows))
-        return state
+    def sequel(self, state: CityState) -> Said | None:
+        if not state.setup.deals or state.over or state.drop:
+            return None
+        return Said("drop", state.setup.deals[state.round - 1].split())
 
-    def told(self, event: Json, before: CityState) -> Phrase:
-        kind, seat, number = event["type"], event.get("seat", 0), event.get("round", before.round)
-        name = before.setup.name(seat)
-        if kind == actions.Lay.TYPE:
-            return words.told(Step(number, seat, Kind.MOVE, notation.parse_move(event["move"])), before.setup)
+    def confirmed(self, state: CityState, seat: int) -> list[Said]:
+        city, seat_id = state.cities[seat], state.ids[seat]
+        cells = [Said("cell", {"type": city[cell], "cells": [cell]}, seat_id) for cell in state.doubted_places(seat)]
+        return [*cells, Said("board", None, seat_id)] if seat in state.missing else cells
+
+    def told(self, event: Json, state: CityState) -> Phrase | None:
+        is_word = event["type"] == "said"
+        kind, seat = event["field"] if is_word else event["type"], event.get("seat") or 0
+        if is_word:
+            seat = state.ids.index(seat) if seat in state.ids else 0
+        name = state.setup.name(min(seat, len(state.seats) - 1))
+        if kind == "move":
+            move: CityMove = notation.parse_move(event["value" if is_word else "move"])
+            last = next(
+                (step.round for step in reversed(state.steps) if (step.seat, step.kind) == (seat, Kind.MOVE)), 1
+            )
+            return words.told(Step(event.get("round", last), seat, Kind.MOVE, move), state.setup)
         return {
-            actions.SetDrop.TYPE: words.dropped(number),
-            actions.TakeBack.TYPE: Phrase("{name} takes a move back.", name=name),
-            actions.Relocate.TYPE: Phrase("{name} moves a tile.", name=name),
-            actions.SetBoard.TYPE: Phrase("{name}'s board is corrected.", name=name),
-            actions.SetFlipped.TYPE: Phrase("{name}'s flipped bonus tiles are noted.", name=name),
-            actions.SetSide.TYPE: Phrase("The side of the boards is set."),
-            actions.SetBonus.TYPE: Phrase("The bonus tiles are set."),
-            actions.SetActive.TYPE: Phrase("{name} is set as the active player.", name=name),
-            actions.SetRound.TYPE: Phrase("The round is set to {round}.", round=number),
-        }[kind]
+            "drop": words.dropped(event.get("round", max(state.drops, default=1))),
+            "cubes": Phrase("The drop is corrected."),
+            "relocate": Phrase("{name} moves a tile.", name=name),
+            "fix": Phrase("{name}'s board is seen.", name=name),
+            "cell": Phrase("{name}'s board is corrected.", name=name),
+            "board": Phrase("{name}'s board is entered.", name=name),
+            "remove": Phrase("A board is removed."),
+            "earned": Phrase("A bonus tile of {name}'s is checked.", name=name),
+            "goals": Phrase("The bonus tiles are set."),
+            "side": Phrase("The side of the boards is set."),
+            "house rules": Phrase("The house rules are set."),
+            "active": Phrase("{name} is set as the active player.", name=name),
+            "barred": Phrase("The barred colour is set."),
+            "round": Phrase("The round is set."),
+            "north": Phrase("North is moved."),
+        }.get(kind)
 
 
 GAME: GamePart = CityPart()

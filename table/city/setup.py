@@ -5,12 +5,12 @@ from random import Random
 from typing import Any, Self
 
 from scoring import fields
-from scoring.city import bonus, notation, shaker
+from scoring.city import notation, shaker
 from scoring.city.board import Bonus, City
 from scoring.city.pieces import CUBES, MAX_PLAYERS, ROUNDS, SIDES
 from scoring.city.settings import CitySettings
 from scoring.fields import Json
-from table.model import Setup, shared_setup
+from table.record.state import Setup, new_setup
 
 HOUSE_RULES = ("bag", "powers")
 
@@ -24,38 +24,33 @@ class CitySetup(Setup):
     side: str = SIDES[0]
     bonus: Bonus | None = None
     house_rules: tuple[str, ...] = ()
-    starter: int | None = 0
+    starter: int | None = None
 
     @property
     def empty_city(self) -> City:
         """Every seat's board before its first tile."""
         return City(side=self.side, layout=self.settings.layouts[self.side], bonus=self.bonus)
 
-    def with_dealt_bonus(self, rng: Random) -> Self:
-        """With bonus tiles arranged by the app, for the players to copy."""
-        return replace(self, bonus=bonus.deal(rng))
-
     def dealt(self, rng: Random) -> Self:
         drops, bag = [], CUBES
         for _ in range(ROUNDS):
             drops.append(shaker.shake(rng, bag))
             bag = shaker.bag_after(drops[-1], bag) if "bag" in self.house_rules else bag
-        return replace(self, first=1, starter=self.starter or 0, deals=tuple(" ".join(drop) for drop in drops))
+        deals = tuple(" ".join(drop) for drop in drops)
+        return replace(self, starter=self.starter or 0, practice=True, deals=deals)
 
     def to_json(self) -> dict[str, Any]:
         return super().to_json() | {"bonus": self.bonus and notation.bonus_json(self.bonus)}
 
     @classmethod
     def parse(cls, data: Json, settings: CitySettings) -> Self:
-        """From a form's JSON. Left out, `starter` is seat 0, or unknown in a game joined late. Raises BadInput."""
-        shared = shared_setup(data, MAX_PLAYERS, ROUNDS + 1)
+        """From a form's JSON. `round` is the one at which the first picture is taken. Raises BadInput."""
         rules = fields.listed(fields.optional(data, "house_rules", []), "house_rules", 0, len(HOUSE_RULES))
-        starter = data.get("starter", 0 if shared["first"] == 1 else None)
         return cls(
             settings=settings,
             side=fields.choice(fields.optional(data, "side", SIDES[0]), "side", SIDES),
             bonus=notation.parse_bonus(data.get("bonus")),
             house_rules=tuple(fields.choice(rule, "house_rules", HOUSE_RULES) for rule in rules),
-            starter=None if starter is None else fields.whole(starter, "starter", 0, len(shared["names"]) - 1),
-            **shared,
+            first=fields.whole(fields.optional(data, "round", 1), "round", 1, ROUNDS),
+            **new_setup(data, MAX_PLAYERS),
         )

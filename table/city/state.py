@@ -1,20 +1,20 @@
 """A game of Shake That City at one moment."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 from scoring.city import moves, shaker
-from scoring.city.board import City, Faces
+from scoring.city.board import BARE, City
 from scoring.city.moves import POWERS, Offer
 from scoring.city.pieces import CUBES, ROUNDS
 from scoring.city.shaker import Bag, Drop
 from scoring.errors import Phrase
+from scoring.fields import Place
 from table.city import words
 from table.city.setup import CitySetup
-from table.city.steps import Kind, Step
-from table.city.unseen_drop import drop_behind
-from table.model import Notice, Rows, State
+from table.city.steps import Kind, Step, differences
+from table.record.state import State
 
 # Under the Bag house rule, the shaker is full again after this many drops.
 DROPS_TO_A_BAG = sum(CUBES.values()) // shaker.DROPPED
@@ -30,24 +30,26 @@ class Frame:
     drop: Drop | None
     before: City | None
     cities: tuple[City, ...]
-    totals: tuple[int, ...]
+    totals: tuple[int | None, ...]
 
 
 @dataclass(frozen=True, kw_only=True)
 class CityState(State):
-    """`drops`, `steps` and `faces` (each seat's bonus tiles, as last seen) are the record. The rest follows from it.
-
-    `round` is the first in which a seat has yet to play. `starter` is the set-up's, or what the play has shown.
-    """
-
     setup: CitySetup
-    drops: Mapping[int, Drop] = field(default_factory=dict)
+    drops: Mapping[int, Drop] = field(default_factory=dict)  # by round, those that were seen
     steps: tuple[Step, ...] = ()
-    faces: tuple[Faces, ...]
-    round: int
-    starter: int | None = None
     cities: tuple[City, ...] = ()
+    round: int = 1  # the first in which a seat has yet to play
+    unsure_rounds: int = 0  # how many of the rounds so far may never have been played
+    starter: int | None = None  # the seat that was active in round 1
+    barred: Mapping[tuple[int, int], str] = field(default_factory=dict)  # by round and seat, as said; "" for none
+    missing: tuple[int, ...] = ()  # the seats that may have laid tiles since their boards were last seen
     decided_by: Phrase | None = None
+    # What is needed to fit the next picture to the game.
+    next_id: int = 0
+    guesses: tuple[int, ...] = ()  # for each seat, how often it was only guessed which board is its own
+    north_votes: int = 0
+    turned: int = 0  # the quarter turns by which people have moved north
 
     @property
     def over(self) -> bool:
@@ -55,7 +57,11 @@ class CityState(State):
 
     @property
     def finished(self) -> bool:
-        return self.over and not self.boards_missing
+        return self.over and not self.missing
+
+    @property
+    def end_is_a_guess(self) -> bool:
+        return bool(self.unsure_rounds)
 
     @property
     def has_moves(self) -> bool:
@@ -66,18 +72,17 @@ class CityState(State):
         return self.setup.side
 
     @property
-    def positions(self) -> Sequence[City]:
-        return self.cities
-
-    @property
     def stand_ins(self) -> list[str]:
-        return self.cities[0].stand_ins
+        return self.setup.empty_city.stand_ins
 
-    @property
-    def boards_missing(self) -> list[int]:
-        """Seats whose board the app has not seen, in a game that it joined late."""
-        joined = {step.seat for step in self.steps if step.kind == Kind.JOIN}
-        return [seat for seat in self.seats if self.setup.first > 1 and seat not in joined]
+    def tokens(self, seat: int) -> dict[Place, str]:
+        return differences(BARE, self.cities[seat].rows)
+
+    def guesses_about(self, seat: int) -> int:
+        return self.guesses[seat]
+
+    def situation(self, seat: int) -> object:
+        return self.drop, self.cities[seat].rows, seat in self.waiting
 
     @property
     def drop(self) -> Drop | None:
@@ -85,14 +90,9 @@ class CityState(State):
         return None if self.over else self.drops.get(self.round)
 
     @property
-    def drop_round(self) -> int:
-        """The round whose drop is the one to correct: this one, or the last if this one's is not down yet."""
-        return self.round if self.drop else max(self.setup.first, min(self.round - 1, ROUNDS))
-
-    def drop_shown(self, round_number: int) -> Drop | None:
-        """A round's drop, or if nobody saw it, what the tiles tell of it."""
-        laid = [step.move for step in self.steps if step.round == round_number and step.move.type]
-        return self.drops.get(round_number) or (drop_behind(laid) if laid else None)
+    def begun(self) -> bool:
+        """Whether this round has."""
+        return bool(self.drop) or any(self.played(seat) for seat in self.seats)
 
     def active_in(self, round_number: int) -> int | None:
         """The active seat of a round; None while nobody knows who began."""
@@ -102,111 +102,66 @@ class CityState(State):
     def active(self) -> int | None:
         return self.active_in(self.round)
 
-    def order(self, round_number: int) -> list[int]:
-        """The seats, clockwise from the active one."""
-        return [((self.active_in(round_number) or 0) + n) % len(self.seats) for n in self.seats]
-
     @property
     def waiting(self) -> list[int]:
-        """The seats that have yet to play this round, the active one first."""
-        return [] if self.over else [seat for seat in self.order(self.round) if not self.played(seat)]
+        """The seats that have yet to play this round, clockwise from the active one."""
+        order = [((self.active or 0) + n) % len(self.seats) for n in self.seats]
+        return [] if self.over else [seat for seat in order if not self.played(seat)]
 
     def played(self, seat: int, round_number: int | None = None) -> Step | None:
-        """A seat's move or pass in a round; by default, this one."""
+        """A seat's part in a round; by default, this one."""
         wanted = round_number or self.round, seat
         return next((step for step in reversed(self.steps) if (step.round, step.seat) == wanted and step.is_turn), None)
 
-    def awaits_active(self, seat: int) -> bool:
-        """Whether the active player has yet to take the colour that will be barred to this seat."""
-        return self.active in self.waiting and seat != self.active and moves.bars_a_colour(self.round)
+    def bar_is_known(self, seat: int) -> bool:
+        """Whether it is known which colour is barred to a seat in this round, or that none is."""
+        if (self.round, seat) in self.barred or not moves.bars_a_colour(self.round - self.unsure_rounds):
+            return True
+        if self.active is None or (self.unsure_rounds and len(self.seats) > 1):
+            return False
+        pick = self.played(self.active)
+        return seat == self.active or bool(pick and pick.kind != Kind.UNSEEN)
 
     def powers(self, seat: int, before_round: int = ROUNDS + 2) -> frozenset[str]:
         """The powers that a seat has not used; by default, in the whole game so far."""
+        if "powers" not in self.setup.house_rules:
+            return frozenset()
         own = (step for step in self.steps if step.seat == seat and step.round < before_round)
-        used = {power for step in own for power in step.move.powers}
-        return frozenset(POWERS) - used if "powers" in self.setup.house_rules else frozenset()
+        return frozenset(POWERS) - {power for step in own for power in step.move.powers}
 
     def offer(self, seat: int, round_number: int | None = None) -> Offer:
         """What a seat chooses from in a round; by default, this one. An unseen drop has no cubes."""
-        round_number = round_number or self.round
-        active = self.active_in(round_number)
-        barred = active is not None and seat != active and moves.bars_a_colour(round_number)
-        pick = self.played(active, round_number) if barred and active is not None else None
-        return Offer(self.drops.get(round_number, ()), pick.move.type if pick else None, self.powers(seat))
-
-    def _drops_out(self, round_number: int) -> list[Drop | None]:
-        """The drops whose cubes are out of the shaker before a round; None for each that was not seen."""
-        out = (round_number - 1) % DROPS_TO_A_BAG if "bag" in self.setup.house_rules else 0
-        return [self.drops.get(earlier) for earlier in range(round_number - out, round_number)]
-
-    def most_cubes(self, round_number: int) -> Bag:
-        """The most cubes of each colour that the shaker can hold before a round's drop."""
-        out = Counter("".join(row for drop in self._drops_out(round_number) for row in drop or ()))
-        return {letter: max(0, count - out[letter]) for letter, count in CUBES.items()}
+        number = round_number or self.round
+        active = self.active_in(number)
+        barred = active is not None and seat != active and moves.bars_a_colour(number)
+        pick = self.played(active, number) if barred and active is not None else None
+        taken = self.barred.get((number, seat), pick.move.type if pick else None)
+        powers = self.powers(seat, number) if round_number else self.powers(seat)
+        return Offer(self.drops.get(number, ()), taken or None, powers)
 
     def bag_in(self, round_number: int) -> Bag | None:
         """The shaker before a round's drop, if the Bag house rule is on and its contents are known."""
-        known = "bag" in self.setup.house_rules and all(self._drops_out(round_number))
-        return self.most_cubes(round_number) if known else None
+        out = [self.drops.get(round_number - back) for back in range(1, (round_number - 1) % DROPS_TO_A_BAG + 1)]
+        if "bag" not in self.setup.house_rules or not all(out) or self.unsure_rounds:
+            return None
+        cubes = Counter("".join(row for drop in out for row in drop or ()))
+        return {letter: max(0, count - cubes[letter]) for letter, count in CUBES.items()}
 
     @property
-    def bag(self) -> Bag | None:
-        return self.bag_in(self.round)
-
-    def can_take_back(self, step: Step) -> bool:
-        """Until somebody has moved in a later round. After that, a move is corrected."""
-        later = any(other.kind == Kind.MOVE and other.round > step.round for other in self.steps)
-        return step.kind == Kind.MOVE and not later and not self.stopped
-
-    def last_placement(self, seat: int) -> Step | None:
-        """The seat's latest placement, while it can be taken back."""
-        last = next((step for step in reversed(self.steps) if step.seat == seat and step.move.type), None)
-        return last if last and self.can_take_back(last) else None
-
-    def rows(self, subject: str, seat: int | None = None) -> Rows:
-        if subject == "shake":
-            return self.drops[max(self.drops)] if self.drops else ()
-        return () if seat is None or seat in self.boards_missing else self.cities[seat].rows
-
-    @property
-    def warnings(self) -> list[Notice]:
-        recent = (step for step in self.steps if step.round >= self.round - 1)
-        return [
-            Notice(words.warning(step, self.setup), step.seat) for step in recent if step.fault and not step.accepted
-        ]
-
-    def running_totals(self) -> list[list[int]]:
-        lines = [[step.total for step in self.steps if step.seat == seat and step.is_turn] for seat in self.seats]
-        # A later fix, or a flipped bonus tile, shows at the end, so that each line finishes on the real score.
-        return [[*line[:-1], total] for line, total in zip(lines, self.totals, strict=True)]
+    def warnings(self) -> list[Phrase]:
+        return [words.warning(step, self.setup) for step in self.steps if step.fault and step.round >= self.round - 1]
 
     def replay(self) -> list[Frame]:
-        cities, totals = [self.setup.empty_city] * len(self.seats), [0] * len(self.seats)
+        cities = [self.setup.empty_city] * len(self.seats)
+        totals: list[int | None] = [0] * len(self.seats)
         frames = [Frame(Phrase("The start."), self.setup.first, None, None, None, tuple(cities), tuple(totals))]
         for number in sorted({*self.drops, *(step.round for step in self.steps)}):
-            drop = self.drop_shown(number)
-            if number in self.drops:
+            drop = self.drops.get(number)
+            if drop:
                 frames.append(Frame(words.dropped(number), number, None, drop, None, tuple(cities), tuple(totals)))
-            for step in (step for step in self.steps if step.round == number):
+            for step in (step for step in self.steps if step.round == number and step.kind != Kind.UNSEEN):
                 cities[step.seat], totals[step.seat] = step.after, step.total
                 told = words.told(step, self.setup)
                 frames.append(Frame(told, number, step.seat, drop, step.before, tuple(cities), tuple(totals)))
-        last = frames.pop()
-        return [
-            *frames,
-            Frame(last.told, last.round, last.seat, last.drop, last.before, self.cities, tuple(self.totals)),
-        ]
-
-    def changes_since(self, before: "CityState") -> list[Notice]:
-        notices = []
-        if self.round < before.round and self.setup.first == before.setup.first:
-            notices.append(Notice(Phrase("Round {round} is open again.", round=self.round)))
-        for number in range(self.setup.first, min(max(self.round, before.round), ROUNDS) + 1):
-            for seat in self.seats:
-                if text := words.change(before.played(seat, number), self.played(seat, number), self.setup):
-                    notices.append(Notice(text, seat))
-        for seat in self.seats:
-            if "relocate" in self.powers(seat) - before.powers(seat):
-                text = Phrase("{name} has the power to move a tile again.", name=self.setup.name(seat))
-                notices.append(Notice(text, seat))
-        return [notice for notice in notices if notice not in self.warnings]
+        frames[-1] = replace(frames[-1], cities=self.cities, totals=tuple(self.result.totals))
+        return frames

@@ -1,5 +1,6 @@
 """The record of a game of Shake That City: what happened to each board, step by step."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -10,12 +11,13 @@ from scoring.fields import Place
 
 
 class Kind(StrEnum):
-    """What a step is. The app works out forced passes; every other step was seen or entered."""
+    """What a step is."""
 
-    MOVE = "move"
+    MOVE = "move"  # or a pass that was tapped in
     FORCED_PASS = "forced pass"
+    UNSEEN = "unseen"  # a seat's part in a round, of which nothing is known
     RELOCATE = "relocate"
-    JOIN = "join"  # the board as the app first saw it, in a game already under way
+    JOIN = "join"  # the tiles of several rounds, which showed together
     FIX = "fix"  # tiles that are on the board, though no move explains them
 
 
@@ -29,35 +31,24 @@ class Fault(StrEnum):
 
 @dataclass(frozen=True)
 class Step:
-    """Something that happened to one board. `changes` has what it put on which cells, a relocation apart.
-
-    An `accepted` step is one that the players kept though it broke the rules. The fields after that are results,
-    and are worked out again when anything earlier is corrected: `taken` is the colour that was barred to the seat,
-    and `total` its score afterwards.
-    """
+    """Something that happened to one board. `changes` has what it put on which cells, a relocation apart."""
 
     round: int
     seat: int
     kind: Kind
     move: CityMove = CityMove()
     changes: Mapping[Place, str] = field(default_factory=dict)
-    accepted: bool = False
     before: City = City()
     after: City = City()
-    taken: str | None = None
-    total: int = 0
+    taken: str | None = None  # the colour that was barred to the seat
+    total: int | None = 0  # the seat's score afterwards
     fault: Fault | None = None
+    showed: float = field(default=-math.inf, compare=False)  # when its tiles showed; only the tracker has this
 
     @property
     def is_turn(self) -> bool:
         """Whether this is the seat's part in its round."""
-        return self.kind in (Kind.MOVE, Kind.FORCED_PASS)
-
-
-def move_step(round_number: int, seat: int, move: CityMove, accepted: bool = False) -> Step:
-    """A move, with its results yet to be worked out."""
-    changes = dict.fromkeys(move.cells, move.type) if move.type else {}
-    return Step(round_number, seat, Kind.MOVE, move, changes, accepted)
+        return self.kind in (Kind.MOVE, Kind.FORCED_PASS, Kind.UNSEEN)
 
 
 def differences(before: Sequence[str], after: Sequence[str]) -> dict[Place, str]:

@@ -3,7 +3,7 @@
 from scoring.city.pieces import BUILDINGS
 from scoring.errors import Phrase
 from table.city.steps import Fault, Kind, Step
-from table.model import Setup
+from table.record.state import Setup
 
 
 def dropped(round_number: int) -> Phrase:
@@ -26,8 +26,8 @@ def told(step: Step, setup: Setup) -> Phrase:
     if step.kind == Kind.RELOCATE:
         return Phrase("{name} moves a tile.", name=name)
     if step.kind == Kind.JOIN:
-        return Phrase("{name}'s board is entered.", name=name)
-    return Phrase("{name}'s board is corrected.", name=name)
+        return Phrase("{name}'s board is seen.", name=name)
+    return Phrase("{name} has tiles that no move explains.", name=name)
 
 
 def warning(step: Step, setup: Setup) -> Phrase:
@@ -38,16 +38,3 @@ def warning(step: Step, setup: Setup) -> Phrase:
     if step.fault == Fault.PASS:
         return Phrase("Round {round}: {name} laid nothing, though a colour fitted.", **about)
     return Phrase("Round {round}: {name}'s tiles do not match the drop.", **about)
-
-
-def change(old: Step | None, new: Step | None, setup: Setup) -> Phrase | None:
-    """What became of one seat's part in one round, unless it is only that the seat has played or taken back."""
-    if old and not new and old.kind == Kind.FORCED_PASS:
-        return Phrase("{name} can move in round {round} after all.", name=setup.name(old.seat), round=old.round)
-    if not new:
-        return None
-    if new.fault and not new.accepted and (not old or old.fault != new.fault):
-        return warning(new, setup)
-    if old and old.move != new.move:
-        return Phrase("{name}'s move in round {round} is corrected.", name=setup.name(new.seat), round=new.round)
-    return told(new, setup) if not old and new.kind == Kind.FORCED_PASS else None

@@ -16,18 +16,25 @@ def _future(state: PierState, pier: Pier, card: Card | None, turn: int) -> tuple
     return deck, max(0, min(state.last - turn, len(deck)))
 
 
-def hints(state: PierState, seat: int = 0) -> list[Hint[PierMove]]:
-    """See `GamePart.hints`."""
-    if not state.pier or not state.card:
-        return []
-    return rules_hints.hints(state.pier, state.card, *_future(state, state.pier, state.card, state.turn))
+def hints(state: PierState) -> list[Hint[PierMove]]:
+    """The best turns for the drawn card. Points are quoted only if the game has a total."""
+    assert state.pier and state.card
+    deck, turns_left = _future(state, state.pier, state.card, state.turn)
+    return rules_hints.hints(state.pier, state.card, deck, turns_left, not state.scores[0].incomplete)
+
+
+def try_move(state: PierState, move: PierMove) -> Hint[PierMove]:
+    """Any turn with the drawn card, judged as a hint is. Raises IllegalMove."""
+    assert state.pier and state.card
+    deck, turns_left = _future(state, state.pier, state.card, state.turn)
+    return rules_hints.try_move(state.pier, state.card, deck, turns_left, move, not state.scores[0].incomplete)
 
 
 def review(state: PierState, seat: int = 0) -> Review | None:
     """See `GamePart.review`. Turns that broke the rules are left out."""
     costs = []
     for step in state.steps:
-        if step.before and step.card and step.move and not step.fault:
+        if step.before and step.card and step.move and not step.fault and step.total is not None:
             rated = search.rate(step.before, step.card, *_future(state, step.before, step.card, step.turn), [step.move])
             costs.append((step, rated[0][1] - dict(rated)[step.move]))
     if not costs:
@@ -40,4 +47,5 @@ def review(state: PierState, seat: int = 0) -> Review | None:
     first = costs[0][0]
     assert first.before
     par = search.prospect(first.before, *_future(state, first.before, None, first.turn - 1))
-    return summed_up(par, state.totals[0], costs, best)
+    all_seen = len(costs) == state.last - first.turn + 1
+    return summed_up(par, state.scores[0].total if all_seen else None, costs, best)

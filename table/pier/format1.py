@@ -13,7 +13,7 @@ from scoring.pier import cards, notation
 from scoring.pier.position import Pier, trimmed
 from scoring.pier.score import score
 from scoring.pier.settings import PierSettings
-from table.migration import not_format_1
+from table.errors import NotFormat1
 from table.pier import rework
 from table.pier.setup import PierSetup
 from table.pier.state import COUNTERS, PierState, Step
@@ -27,6 +27,7 @@ _STAND_INS = {
     ],
     "deck": "R1 R1 R2 R3 R3 R4 R5 R5 R6 R7 R7 R8 B1 B2 B3 B4 B5 B6 B7 B8",
 }
+_LATEST_START = 99
 _STAND_IN_NAMES = {"fish": "fish_tracks", "deck": "deck"}
 
 
@@ -35,8 +36,10 @@ def _setup(data: Json) -> PierSetup:
     left_out = {key: value for key, value in _STAND_INS.items() if given.get(key) is None}
     settings = PierSettings.parse({**given, **left_out, "stand_ins": [_STAND_IN_NAMES[key] for key in left_out]})
     names = tuple(map(str, fields.listed(data.get("names"), "names", 1, 1)))
-    setup = PierSetup.parse({**data, "names": [""]}, settings)
-    return replace(setup, names=names, deals=tuple(notation.parse_cards(data.get("deals"), "deals")))
+    setup = PierSetup.parse({**data, "names": [""], "practice": True}, settings)
+    first = fields.whole(fields.optional(data, "first", 1), "first", 1, _LATEST_START)
+    deals = tuple(notation.parse_cards(data.get("deals"), "deals"))
+    return replace(setup, names=names, first=first, deals=deals, saved=True)
 
 
 def _pier(position: object, settings: PierSettings) -> Pier:
@@ -52,7 +55,7 @@ def _pier(position: object, settings: PierSettings) -> Pier:
 def _with_step(state: PierState, event: Json) -> PierState:
     after, is_turn = _pier(event.get("position"), state.setup.settings), event["type"] == "move"
     if is_turn and not state.pier:
-        raise not_format_1()
+        raise NotFormat1()
     if event.get("move"):
         step = Step(notation.parse_card(event.get("card")), notation.parse_move(event["move"]))
     else:
@@ -71,7 +74,7 @@ def _after(state: PierState, event: Json) -> PierState:
     if kind != "take_back":
         return _with_step(state, event)
     if not state.turns:
-        raise not_format_1()
+        raise NotFormat1()
     steps = state.steps[: state.steps.index(state.turns[-1])]
     return replace(state, steps=steps, drawn=None, stopped=False, cut_short=False)
 
@@ -80,6 +83,6 @@ def states(setup: Json, events: Sequence[Json], first: int) -> Iterator[PierStat
     """See `GamePart.format_1_states`."""
     start = rework.start(_setup(setup))
     if 0 < len(start.setup.deals) <= cards.RING:
-        raise not_format_1()
+        raise NotFormat1()
     replay = itertools.accumulate(events, lambda state, event: rework.scored(_after(state, event)), initial=start)
     return itertools.islice(replay, first, None)

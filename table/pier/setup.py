@@ -8,9 +8,7 @@ from scoring import fields
 from scoring.fields import Json
 from scoring.pier import cards
 from scoring.pier.settings import PierSettings
-from table.model import Setup, shared_setup
-
-AFTER_THE_END = 99  # a `first` turn that is past the last, whatever the level and the deck
+from table.record.state import Setup, new_setup
 
 
 @dataclass(frozen=True)
@@ -24,12 +22,12 @@ class PierSetup(Setup):
     def dealt(self, rng: Random) -> Self:
         level, deck = self.level or 0, self.settings.deck
         deals = rng.sample(cards.level_cards(level, deck), cards.RING + cards.level_turns(level, deck))
-        return replace(self, first=1, level=level, deals=tuple(deals))
+        return replace(self, practice=True, level=level, deals=tuple(deals))
 
     @classmethod
     def parse(cls, data: Json, settings: PierSettings) -> Self:
         """From a form's JSON. Raises BadInput."""
-        return cls(settings=settings, level=parse_level(data), **shared_setup(data, 1, AFTER_THE_END))
+        return cls(settings=settings, level=parse_level(data), **new_setup(data, 1))
 
 
 def parse_level(data: Json) -> int | None:

@@ -1,19 +1,20 @@
 """A game of Pier 1 at one moment."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from scoring.errors import Phrase
 from scoring.fields import Place
-from scoring.pier import cards, notation
+from scoring.pier import cards, cards_check, notation
 from scoring.pier.cards import Card, PlacedCard
 from scoring.pier.moves import PierMove
 from scoring.pier.position import Pier
+from scoring.pier.score import STARS
 from scoring.pier.words import card_name
-from table.model import Notice, Rows, State
 from table.pier.setup import PierSetup
+from table.record.state import State
 
 Placed = Mapping[Place, PlacedCard]
 COUNTERS = ("markers", "points", "momo_removed", "inspectors_left")
@@ -24,8 +25,7 @@ _NO_PIER = Pier({})
 class Step:
     """A turn, with its `card` and `move`; or else what was found on the table: the cards `placed`, some `counters`.
 
-    The other fields are results, and are worked out again when anything earlier is corrected. A step with a
-    `fault` has an inspection or a MOMO that the rules do not allow. Places count from the pier's north-west corner.
+    The other fields are results. A step with a `fault` broke the rules. Places count from the pier's north-west corner.
     """
 
     card: Card | None = None
@@ -36,7 +36,7 @@ class Step:
     next_turn: int = 0
     before: Pier | None = None
     after: Pier = _NO_PIER
-    total: int = 0
+    total: int | None = 0
     fault: bool = False
 
     @property
@@ -51,7 +51,7 @@ class Step:
             return played(self.turn, self.card)
         if not self.before:
             return Phrase("The pier is laid out.")
-        return Phrase("The pier is corrected.") if self.placed else Phrase("The score board is corrected.")
+        return Phrase("The pier is seen.") if self.placed else Phrase("The score board is entered.")
 
 
 def played(turn: int, card: Card) -> Phrase:
@@ -65,6 +65,7 @@ class Frame:
 
     told: Phrase
     step: Step
+    totals: tuple[int | None]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,7 +81,7 @@ class PierState(State):
     turn: int = 1
     level: int = 0
     last: int = 0
-    stars: int = 0
+    markers_known: bool = True  # no inspection has gone unseen since somebody last entered them
 
     @property
     def pier(self) -> Pier | None:
@@ -98,7 +99,7 @@ class PierState(State):
 
     @property
     def finished(self) -> bool:
-        return self.over and self.pier is not None
+        return self.over and (self.pier is not None or self.scores[0].typed)
 
     @property
     def has_moves(self) -> bool:
@@ -109,8 +110,14 @@ class PierState(State):
         return self.level
 
     @property
-    def positions(self) -> Sequence[Pier]:
-        return [self.pier] if self.pier else []
+    def markers_are_real(self) -> bool:
+        """Whether the markers move on the owner's tracks, or on made-up ones that were chosen on purpose."""
+        return self.setup.practice or not self.setup.settings.tracks.stand_in
+
+    @property
+    def stars(self) -> int | None:
+        total = self.scores[0].total
+        return None if total is None else sum(total >= needed for needed in STARS)
 
     @property
     def stand_ins(self) -> list[str]:
@@ -130,34 +137,21 @@ class PierState(State):
         deck = Counter(cards.level_cards(self.level, self.setup.settings.deck))
         return sorted((deck - Counter("M" if cards.is_momo(card) else card for card in seen)).elements())
 
-    def rows(self, subject: str, seat: int | None = None) -> Rows:
-        return tuple(notation.rows_json(self.pier.placed)) if self.pier else ()
+    def tokens(self, seat: int = 0) -> dict[Place, str]:
+        return notation.to_tokens(self.pier.placed) if self.pier else {}
+
+    def situation(self, seat: int) -> object:
+        return sorted(self.tokens().items())
 
     @property
-    def warnings(self) -> list[Notice]:
-        return [Notice(_broken(step)) for step in self.steps[-2:] if step.fault]
-
-    def running_totals(self) -> list[list[int]]:
-        # A later fix shows at the end, so that the line finishes on the real score.
-        return [[*(step.total for step in self.turns[:-1]), *self.totals]]
+    def warnings(self) -> list[Phrase]:
+        broken = [step.turn for step in self.steps[-2:] if step.fault]
+        found = [Phrase("Turn {turn} was not played by the rules.", turn=turn) for turn in broken]
+        if self.pier and self.stopped and not self.cut_short and self.turn <= self.last:
+            count = self.last - self.turn + 1
+            found.append(Phrase("Cards that this pier lacks to be a finished one: {count}.", count=count))
+        return [*found, *(cards_check.warnings(self.pier, self.setup.settings.deck) if self.pier else ())]
 
     def replay(self) -> list[Frame]:
-        return [Frame(step.told, step) for step in self.steps]
-
-    def changes_since(self, before: "PierState") -> list[Notice]:
-        texts = []
-        for old, new in zip(before.steps, self.steps, strict=False):
-            if new.card and new.move and (old.card, old.move) != (new.card, new.move):
-                texts.append(Phrase("Turn {turn} is redone with the {card}.", turn=new.turn, card=card_name(new.card)))
-            if new.fault and not old.fault:
-                texts.append(_broken(new))
-        if texts and self.totals != before.totals:
-            texts.append(Phrase("The score is now {new}, not {old}.", new=self.totals[0], old=before.totals[0]))
-        by_a_fix = self.steps[-1:] != before.steps[-1:] and self.steps and not self.steps[-1].move
-        if before.pier and not self.over and (self.turn > before.turn + 1 or (by_a_fix and self.turn != before.turn)):
-            texts.append(Phrase("By the cards, this is turn {turn}.", turn=self.turn))
-        return [Notice(text) for text in texts if Notice(text) not in self.warnings]
-
-
-def _broken(step: Step) -> Phrase:
-    return Phrase("Turn {turn}: the rules do not allow that inspection or that MOMO.", turn=step.turn)
+        totals = [*(step.total for step in self.steps[:-1]), self.scores[0].total]
+        return [Frame(step.told, step, (total,)) for step, total in zip(self.steps, totals, strict=False)]

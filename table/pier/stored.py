@@ -7,11 +7,11 @@ from scoring.fields import Json
 from scoring.pier import notation
 from scoring.pier.position import Pier
 from scoring.pier.settings import PierSettings
-from table.model import Score
 from table.pier.setup import PierSetup
 from table.pier.state import COUNTERS, PierState, Placed, Step
+from table.record.state import Score, restored_setup, restored_state, stored_state
 
-_NOW = ("drawn", "turn", "level", "last", "stars", "stopped", "cut_short")
+_NOW = ("drawn", "turn", "level", "last", "stopped", "cut_short", "markers_known")
 _PLAIN = ("card", "turn", "next_turn", "total", "fault")
 
 
@@ -29,8 +29,7 @@ def _step_json(step: Step) -> dict[str, Any]:
 
 def stored(state: PierState) -> dict[str, Any]:
     """See `GamePart.stored`."""
-    return {
-        "setup": state.setup.to_json(),
+    return stored_state(state) | {
         "now": {name: getattr(state, name) for name in _NOW},
         "score": asdict(state.scores[0]),
         **{f"step {index}": _step_json(step) for index, step in enumerate(state.steps)},
@@ -60,17 +59,32 @@ def _step(data: Json, before: Pier | None, settings: PierSettings) -> Step:
 
 def restored(data: Json) -> PierState:
     """See `GamePart.restored`."""
-    given, steps = data["setup"], list[Step]()
-    plain = {name: given[name] for name in ("first", "watched", "demo", "automatic", "level")}
-    setup = PierSetup(
-        tuple(given["names"]), PierSettings.parse(given["settings"]), deals=tuple(given["deals"]), **plain
-    )
+    given, steps, score = data["setup"], list[Step](), Score(**data["score"])
+    setup = PierSetup(settings=PierSettings.parse(given["settings"]), level=given["level"], **restored_setup(given))
     while step := data.get(f"step {len(steps)}"):
         steps.append(_step(step, steps[-1].after if steps else None, setup.settings))
-    return PierState(setup=setup, steps=tuple(steps), scores=(Score.restored(data["score"]),), **data["now"])
+    now = {"markers_known": "markers" not in score.incomplete, **data["now"]}  # format 2 lacks it
+    now = {name: now[name] for name in _NOW}
+    return PierState(setup=setup, steps=tuple(steps), scores=(score,), **now, **restored_state(data))
+
+
+def events(state: PierState) -> list[Json]:
+    """See `GamePart.events`."""
+    found: list[Json] = []
+    for step in state.steps:
+        after = _step_json(step)["after"] | {"markers": list(step.after.markers)}
+        if step.move:
+            found.append({"type": "move", "turn": step.turn, "card": step.card, "move": step.move.to_json()})
+        else:
+            found.append({"type": "fix", "rows": after["rows"]} if step.placed else {"type": "counters"})
+        found[-1] = {**found[-1], "position": after}
+    return [*found, {"type": "draw", "turn": state.turn, "card": state.drawn}] if state.drawn else found
 
 
 def exported(state: PierState) -> dict[str, Any]:
     """See `GamePart.exported`."""
     setup = state.setup.to_json() | {"level": state.level, "first": min(state.setup.first, state.last + 1)}
-    return {"setup": setup, "positions": [notation.pier_json(pier) for pier in state.positions], "stars": state.stars}
+    positions = [notation.pier_json(state.pier)] if state.pier else []
+    if positions and not (state.markers_known and state.markers_are_real):
+        positions = [{name: value for name, value in positions[0].items() if name not in ("markers", "points")}]
+    return {"setup": setup, "positions": positions, "stars": state.stars}

@@ -25,7 +25,7 @@ def try_reading() -> Phrase:
 def _damage(home: Path) -> str:
     from device.box import upkeep
     from table.album import FOLDER_NAME, Album
-    from table.games import Games
+    from table.record.store import Games
 
     inspector = upkeep.Upkeep(home, Games(home), Album(home / FOLDER_NAME))
     inspector.inspect()

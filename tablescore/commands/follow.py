@@ -1,18 +1,21 @@
-"""`follow`: the watch loop, run over a recording as fast as it can go."""
+"""`follow`: the tracker, run over a film or a folder of photos as fast as it can go."""
 
 import json
 import os
 import sys
 import tempfile
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import cv2
+import numpy as np
 from tqdm import tqdm
 
-from device.recorder import Recorder
+from calibration.profile import Profile
 from device.recording import Recording
 from device.watcher import Watcher
 from scoring import fields, stand_ins, typed
@@ -20,14 +23,20 @@ from scoring.errors import BadInput, TablescoreError
 from scoring.fields import Json
 from scoring.games import parts_in
 from table.album import Album
-from table.games import Games
-from table.keeper import Keeper
-from table.log import Game
+from table.protocol import part_showing
+from table.record import rescoring
+from table.record.log import Game
+from table.record.store import Games
+from table.tracker.evidence import Picture, Said, Use
 from table.worker import Worker
 from tablescore import display
 from tablescore.commands.output import open_input
 from tablescore.home import data_directory, open_profile
+from vision.errors import BadPhoto, Unreadable
 from vision.reader import Reader
+
+Frames = Iterator[tuple[float, np.ndarray]]
+Progress = Iterator[tuple[float, Game]]  # the game on the table, at each time in seconds
 
 
 def _given(name: str | None) -> Json:
@@ -40,7 +49,8 @@ def _given(name: str | None) -> Json:
         given = fields.mapping(json.loads(text), "--setup")
     except (json.JSONDecodeError, UnicodeError, RecursionError) as error:
         raise BadInput("--setup is not JSON: {cause}.", cause=str(error)) from error
-    return {name: value for part in parts_in("device").values() for name, value in part.given(given).items()}
+    practice = {"practice": fields.is_practice(given)}
+    return practice | {name: value for part in parts_in("device").values() for name, value in part.given(given).items()}
 
 
 class _Commentary:
@@ -49,83 +59,113 @@ class _Commentary:
     def __init__(self, as_json: bool) -> None:
         self._as_json = as_json
         self._game: Game | None = None
+        self._told: list[Json] = []
+        self.asked: set[object] = set()  # what the players would have been asked about
 
     def update(self, game: Game, at: float) -> None:
-        if not self._game or (self._game.id, self._game.opening) != (game.id, game.opening):
+        if self._game and (self._game.id, self._game.version) == (game.id, game.version):
+            return
+        if not self._game or self._game.id != game.id:
             start = {"type": "start", "kind": game.setup.game, "players": len(game.setup.names)}
             self._print(at, start, f"{game.part.title}, for {len(game.setup.names)}.")
-            self._game = replace(game, events=())
-        told, same = self._game.events, 0
-        while same < min(len(told), len(game.events)) and told[same].body == game.events[same].body:
+            self._told = []
+        events, same = game.part.events(game.state), 0
+        while same < min(len(self._told), len(events)) and self._told[same] == events[same]:
             same += 1
-        if told[same:]:
-            self._print(at, {"type": "amend", "replaces": len(told) - same}, f"Not the last {len(told) - same}, but:")
-        for n in range(same, len(game.events)):
-            body = game.events[n].body
-            self._print(
-                at, body, "" if self._as_json else game.told([game.events[n]], game.state_before(len(game.events) - n))
-            )
-        self._game = game
+        if gone := sum(event["type"] != "draw" for event in self._told[same:]) and len(self._told) - same:
+            self._print(at, {"type": "amend", "replaces": gone}, f"Not the last {gone}, but:")
+        for event in events[same:]:
+            self._print(at, event, game.part.told(event, game.state) or "")
+        self._game, self._told = game, events
+        self.asked |= {(game.id, doubt.about, doubt.seat) for doubt in game.state.open_doubts if doubt.is_due}
 
     def _print(self, at: float, body: Json, sentence: str) -> None:
         minutes, seconds = divmod(int(at), 60)
-        tqdm.write(
-            json.dumps({"at": round(at, 1), **body}) if self._as_json else f"{minutes:3}:{seconds:02}  {sentence}"
-        )
+        line = json.dumps({"at": round(at, 1), **body}) if self._as_json else f"{minutes:3}:{seconds:02}  {sentence}"
+        tqdm.write(line)
         sys.stdout.flush()
 
 
-def _watch(recording: Recording, watcher: Watcher, commentary: _Commentary) -> Recorder | None:
-    """Returns the recorder of the last game in which anybody moved, or failing that, of the last game."""
-    played, at = None, 0.0
+def _with_a_bar(recording: Recording) -> Frames:
     shape = "{percentage:3.0f}%|{bar}| {n:.0f}/{total:.0f} s of film, {remaining} to go" if recording.seconds else None
     with tqdm(total=recording.seconds or None, unit="s", bar_format=shape, leave=False, disable=None) as bar:
-        for at, frame in recording.frames():
-            watcher.see(frame, at)
-            if recorder := watcher.recorder:
-                commentary.update(recorder.game, at)
-                played = recorder if recorder.game.state.has_moves else played
+        for at, frame in recording.pictures():
+            yield at, frame
             bar.update(min(at, recording.seconds or at) - bar.n)
-    if watcher.close(frame) and watcher.recorder:
-        commentary.update(watcher.recorder.game, at)
-    return played or watcher.recorder
+
+
+def _watch(frames: Frames, watcher: Watcher) -> Progress:
+    for at, frame in frames:
+        watcher.see(frame, at)
+        if watcher.followed:
+            yield at, watcher.followed.game
+    watcher.close(frame)
+    if watcher.followed:
+        yield at, watcher.followed.game
+
+
+def _look_through(photos: Frames, games: Games, profile: Profile, given: Json) -> Progress:
+    """Each photo may be from any side. It starts another game if it does not fit, and shows that one has just begun."""
+    reader, game = Reader(profile), None
+    for at, photo in photos:
+        picture = Picture((), Use.PLAY)
+        with suppress(Unreadable, BadPhoto):
+            picture = Picture.of_things(reader.read_table(photo).things, Use.PLAY)
+        if not (part := part_showing(picture, game.part if game else None)):
+            continue
+        if game and part is game.part and not games.see(game.id, picture, meant=False):
+            pieces = max(len(sighting.tokens) for sighting in picture.sightings if sighting.subject != "shake")
+            fewer = 2 * pieces <= max(len(game.state.tokens(seat)) for seat in game.state.seats)
+            game = None if fewer or game.state.finished else game
+            if game:
+                games.see(game.id, picture, meant=True)
+        if not game or part is not game.part:
+            marks = {"watched": True, "automatic": True}
+            setup = part.parse_setup({**given, **marks}, rescoring.owners_settings(profile, part.name))
+            game = games.get(games.create(setup))
+            games.see(game.id, picture, meant=True)
+        game = games.get(game.id)
+        yield at, game
+    if game and not game.state.finished:
+        yield at, games.add(game.id, Said("cleared"))
 
 
 def _save(game: Game) -> int:
-    setup = replace(game.state_before(len(game.events)).setup, watched=False, automatic=False)
-    games = Games(data_directory())
-    saved = games.create(setup, *map(game.action, game.events))
-    games.mark(saved, game.doubtful)
-    return saved
+    return Games(data_directory()).create(replace(game.state_after(0).setup, watched=False), *game.evidence)
 
 
-def _result(recorder: Recorder) -> dict[str, Any]:
-    game, state = recorder.game, recorder.game.state
+def _result(game: Game, commentary: _Commentary) -> dict[str, Any]:
+    state, result = game.state, game.state.result
+    unasked = {(game.id, doubt.about, doubt.seat) for doubt in state.open_doubts if doubt.matters}
     return {
         "kind": game.setup.game,
-        "finished": state.finished,
+        "finished": result.finished,
         "positions": game.part.exported(state)["positions"],
-        "totals": state.totals,
-        "doubts": recorder.guesses,
-        "doubtful": game.doubtful,
-        "incomplete": [list(score.incomplete) for score in state.scores],
+        "totals": result.totals,
+        "winners": result.winners,
+        "doubts": len(commentary.asked | unasked),
+        "doubtful": result.doubtful,
+        "incomplete": result.lacks,
         "stand_ins": state.stand_ins,
     }
 
 
-def _in_words(result: Json, recorder: Recorder) -> str:
-    lines = []
-    for seat, (position, total) in enumerate(zip(result["positions"], result["totals"], strict=False)):
-        unsure = [place for doubt in recorder.doubts if doubt.seat == seat for place in doubt.places]
-        lacking = "".join(f", without the {name}" for name in result["incomplete"][seat])
-        lines += ["", f"{recorder.game.setup.name(seat)}: {total} points{lacking}"]
-        lines.append(display.position({**position, "unsure": unsure}))
-    lines += ["", "The game is finished." if result["finished"] else "The recording ends before the game does."]
-    if result["doubtful"]:
+def _in_words(answer: Json, game: Game) -> str:
+    lines, result = [], game.state.result
+    for seat, position in enumerate(answer["positions"]):
+        total, lacking = result.totals[seat], ", ".join(result.lacks[seat])
+        points = f"no total, for lack of: {lacking}" if total is None else f"{total} points"
+        points += f", without the {lacking}" if lacking and total is not None else ""
+        lines += ["", f"{result.name(seat)}: {points}"]
+        lines.append(display.position({**position, "unsure": list(game.state.doubted_places(seat))}))
+    lines += ["", "The game is finished." if result.finished else "The recording ends before the game does."]
+    if result.doubtful:
         lines.append("The score rests on a guess. Check it against the table.")
-    lines += [stand_ins.SENTENCES[name] for name in result["stand_ins"]]
-    if "saved" in result:
-        lines.append(f"Saved as game {result['saved']}.")
+    lacks = {name for own in result.lacks for name in own}
+    lines += [sentence for name, sentence in stand_ins.NEEDS.items() if name in lacks]
+    lines += [stand_ins.SENTENCES[name] for name in answer["stand_ins"] if result.practice and name != "deck"]
+    if "saved" in answer:
+        lines.append(f"Saved as game {answer['saved']}.")
     return "\n".join(lines)
 
 
@@ -133,15 +173,26 @@ def run(args: Namespace) -> int:
     """Follows in a store of its own, so that nothing reaches the history without --save."""
     cv2.setNumThreads(1)  # the pictures are too small for more to pay
     os.environ.setdefault("OPENCV_FFMPEG_THREADS", "1")  # each of the decoder's threads holds frames of its own
-    given, recording, profile = _given(args.setup), Recording(Path(args.source)), open_profile(args.profile)
+    given = {**_given(args.setup), **({"practice": True} if args.practice else {})}
+    recording = Recording(Path(args.source), lambda problem: tqdm.write(problem, sys.stderr), args.mirrored)
+    profile, commentary, reported = open_profile(args.profile), _Commentary(args.json), None
     with tempfile.TemporaryDirectory() as name:
-        keeper, album = Keeper(Games(Path(name))), Album(Path(name, "photos"))
-        watcher = Watcher(keeper, Reader(profile), profile, album, Worker(), live=False, given=given)
-        recorder = _watch(recording, watcher, _Commentary(args.json))
-    if not recorder:
-        raise TablescoreError("No game was found in {path}. Film the whole table from above.", path=args.source)
-    result = _result(recorder)
+        games, frames = Games(Path(name)), _with_a_bar(recording)
+        watcher = Watcher(
+            games, Reader(profile), profile, Album(Path(name, "photos")), Worker(), live=False, given=given
+        )
+        for at, game in _watch(frames, watcher) if recording.is_film else _look_through(frames, games, profile, given):
+            commentary.update(game, at)
+            # The answer is about the last game in which anybody moved, or failing that, the last game.
+            if not reported or game.id == reported.id or game.state.has_moves or not reported.state.has_moves:
+                reported = game
+    if not reported:
+        raise TablescoreError(
+            "No game was found in {path}. Film the whole table from above, and if the picture is mirrored, add --mirrored.",
+            path=args.source,
+        )
+    answer = _result(reported, commentary)
     if args.save:
-        result["saved"] = _save(recorder.game)
-    print(json.dumps(result) if args.json else _in_words(result, recorder))
+        answer["saved"] = _save(reported)
+    print(json.dumps(answer) if args.json else _in_words(answer, reported))
     return 0

@@ -90,7 +90,7 @@ class Site:
         else:
             camera = cameras.choose(hardware.camera)
         reader = Reader() if demo else services.reader  # the owner's lessons are not about the demo's pieces
-        watcher = Watcher(services.keeper, reader, services.profile, services.album, services.worker, demo=demo)
+        watcher = Watcher(services.games, reader, services.profile, services.album, services.worker, demo=demo)
         station = self._running.enter_context(Station(watcher, switch_off=self.box.switch_off))
         station.use(camera, hardware.button, hardware.led)
         return station

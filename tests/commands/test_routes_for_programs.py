@@ -5,10 +5,10 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from table.pier.actions import SetPier
 
 import tablescore
 from scoring.pier.settings import PierSettings
-from table.pier.actions import SetPier
 from table.pier.setup import PierSetup
 from table.worker import Worker
 from tests import examples

@@ -1,7 +1,7 @@
 import pytest
-
-from table.games import Games
 from table.keeper import Keeper
+
+from table.record.store import Games
 
 
 @pytest.fixture

@@ -1,5 +1,9 @@
 """Short ways to set games up and play them, and readings made without a photo."""
 
+from table.city.actions import Lay, SetDrop
+from table.pier.actions import PlayCard, SetPier
+from table.seen import Seen
+
 from scoring.city import moves as city_moves
 from scoring.city import shaker
 from scoring.city.moves import CityMove
@@ -7,12 +11,9 @@ from scoring.city.settings import CitySettings
 from scoring.pier import cards, notation
 from scoring.pier import moves as pier_moves
 from scoring.pier.settings import PierSettings
-from table.city.actions import Lay, SetDrop
 from table.city.setup import CitySetup
-from table.pier.actions import PlayCard, SetPier
 from table.pier.setup import PierSetup
 from table.protocol import part_for
-from table.seen import Seen
 from vision.reading import Reading, tokens_of
 
 DROP = ("HSP", "RRF", "HHS")

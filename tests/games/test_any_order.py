@@ -5,6 +5,9 @@ from dataclasses import replace
 from random import Random
 
 import pytest
+from table.log import as_stored
+from table.model import End
+from table.seen import Seen
 
 from scoring.city import bonus, shaker
 from scoring.city import moves as city_moves
@@ -16,12 +19,9 @@ from scoring.pier import moves as pier_moves
 from scoring.pier.moves import PierMove
 from table.city import actions as city
 from table.city import rework as city_rework
-from table.log import as_stored
-from table.model import End
 from table.pier import actions as pier
 from table.pier import rework as pier_rework
 from table.protocol import part_for
-from table.seen import Seen
 from tests.games.playing import RING, after, city_setup, photo_of, pier_setup
 
 ACTIONS_A_GAME = 50

@@ -2,10 +2,6 @@ from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
 import pytest
-
-from scoring.city import bonus, moves
-from scoring.city.moves import CityMove
-from scoring.errors import BadInput, IllegalMove
 from table.city.actions import (
     Lay,
     Relocate,
@@ -18,10 +14,14 @@ from table.city.actions import (
     SetSide,
     TakeBack,
 )
+from table.model import End, Rename
+
+from scoring.city import bonus, moves
+from scoring.city.moves import CityMove
+from scoring.errors import BadInput, IllegalMove
 from table.city.game import GAME
 from table.errors import Stale
-from table.games import Games
-from table.model import End, Rename
+from table.record.store import Games
 from tests.examples import CITY, CITY_POINTS
 from tests.games.playing import DROP, after, board, city_setup, lay, random_city_game, texts
 

@@ -4,14 +4,14 @@ from dataclasses import replace
 from random import Random
 
 import pytest
+from table.city.actions import Lay, SetBoard, SetDrop, TakeBack
+from table.log import as_stored
+from table.pier.actions import SetPier
 
 from scoring.city import bonus, moves, shaker
 from scoring.errors import IllegalMove
 from scoring.pier import cards
-from table.city.actions import Lay, SetBoard, SetDrop, TakeBack
-from table.log import as_stored
 from table.pier import corrections
-from table.pier.actions import SetPier
 from table.protocol import part_for
 from tests.games.playing import after, city_setup, pier_setup, random_city_game, random_pier_game
 

@@ -6,6 +6,8 @@ from random import Random
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
+from table.city.actions import SetDrop
+from table.model import End, Rename
 
 from scoring.city.board import City
 from scoring.city.settings import CitySettings
@@ -13,11 +15,9 @@ from scoring.errors import BadInput
 from scoring.pier import notation
 from scoring.pier.settings import PierSettings
 from table import history
-from table.city.actions import SetDrop
 from table.errors import NoSuchGame
-from table.games import KEPT_DELETED
-from table.model import End, Rename
 from table.names import clean_name
+from table.record.store import KEPT_DELETED
 from tests.games.playing import DROP, board, city_setup, lay, pier_setup, random_city_game, random_pier_game
 
 HOME, TWO_HOMES, ROADS = board("H"), board("H.H"), board("RR")  # 2, 4 and 2 points; the roads leave fewer cells empty

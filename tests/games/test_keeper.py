@@ -1,10 +1,10 @@
 import pytest
-
-from scoring.errors import BadInput
 from table.city.actions import SetBoard, SetDrop
-from table.errors import Stale
 from table.seen import Seen, turned_rows
 from table.teaching import Checked, learn
+
+from scoring.errors import BadInput
+from table.errors import Stale
 from tests.examples import table_picture
 from tests.games.playing import DROP, RING, board, city_setup, lay, photo_of
 from vision.reader import Reader

@@ -1,12 +1,12 @@
 from random import Random
 
 import pytest
+from table.pier.actions import PlayCard, SetCounters, SetLevel, SetPier
+from table.seen import Seen
 
 from scoring.errors import IllegalMove
 from scoring.pier import moves
-from table.pier.actions import PlayCard, SetCounters, SetLevel, SetPier
 from table.pier.game import GAME
-from table.seen import Seen
 from tests.games.playing import RING, after, photo_of, pier_setup, texts
 from vision.reading import LoosePiece
 

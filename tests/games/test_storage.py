@@ -11,6 +11,8 @@ from random import Random
 
 import pytest
 from PIL import Image
+from table.city.actions import SetBoard
+from table.model import Rename
 
 from calibration.database import Database
 from calibration.profile import Profile
@@ -22,11 +24,9 @@ from scoring.pier.settings import PierSettings
 from table.album import Album, Snapshot
 from table.city import rework as city_rework
 from table.city import stored as city_stored
-from table.city.actions import SetBoard
 from table.errors import DamagedGame, NoSuchGame
-from table.games import Games
-from table.model import Rename
 from table.pier import rework as pier_rework
+from table.record.store import Games
 from tests import examples
 from tests.examples import CITY, DROP
 from tests.games.playing import board, city_setup, pier_setup, random_city_game, random_pier_game
@@ -44,7 +44,7 @@ STORES = {
 WRITER = """
 import itertools, pathlib, sys
 from table.city.actions import SetBoard
-from table.games import Games
+from table.record.store import Games
 games = Games(pathlib.Path(sys.argv[1]))
 for n in itertools.count():
     print(games.act(1, SetBoard(0, ("HS"[n % 2] * 6,) * 6)).version, flush=True)

@@ -3,16 +3,16 @@
 from types import SimpleNamespace
 
 import numpy as np
-
 from device.recorder import Recorder
-from scoring.city.board import CELLS
-from scoring.pier.cards import CARDS
-from table.album import Album
 from table.city.tracking import CityTracker
-from table.games import Games
 from table.keeper import Keeper
 from table.pier.spares import Colours
 from table.pier.tracking import PierTracker
+
+from scoring.city.board import CELLS
+from scoring.pier.cards import CARDS
+from table.album import Album
+from table.record.store import Games
 from vision.lattice import Lattice
 from vision.reading import Reading, tokens_of
 

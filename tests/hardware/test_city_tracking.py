@@ -1,10 +1,10 @@
 from random import Random
 
 import pytest
-
-from scoring.city.board import BARE
 from table.city.actions import Lay, SetBoard, SetDrop
 from table.model import Rename
+
+from scoring.city.board import BARE
 from tests.games.playing import after, board, city_setup, lay, random_city_game
 from tests.hardware.noisy_readings import Table
 

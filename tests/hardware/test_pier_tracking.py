@@ -1,9 +1,9 @@
 from random import Random
 
 import pytest
+from table.pier.actions import SetPier
 
 from scoring.pier import cards
-from table.pier.actions import SetPier
 from tests.games.playing import RING, after, pier_setup, random_pier_game
 from tests.hardware.noisy_readings import Table
 from vision.reading import LoosePiece, tokens_of

@@ -7,6 +7,8 @@ from random import Random
 import cv2
 import numpy as np
 import pytest
+from table.keeper import Keeper
+from table.pier.actions import SetPier
 
 from calibration.profile import Profile
 from device.watcher import Watcher
@@ -18,9 +20,7 @@ from simulator.pier.edition import PierEdition
 from simulator.samples import EXAMPLE_SEED
 from simulator.table import SimulatedTable
 from table.album import Album
-from table.games import Games
-from table.keeper import Keeper
-from table.pier.actions import SetPier
+from table.record.store import Games
 from table.worker import Worker
 from tablescore import cli
 from tests.games.playing import DROP, RING, after, board, city_setup, pier_setup, random_pier_game

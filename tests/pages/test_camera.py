@@ -4,12 +4,12 @@ from datetime import UTC, datetime
 from types import SimpleNamespace
 
 import pytest
-
-from device.watcher import Status
-from scoring.errors import Phrase
 from table.city.actions import SetDrop
 from table.model import End
 from table.tracking import Doubt
+
+from device.watcher import Status
+from scoring.errors import Phrase
 from tests.games.playing import DROP, board, city_setup, lay
 from tests.pages.tracked import attach_camera, open_quickly
 

@@ -6,8 +6,8 @@ from contextlib import closing
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
-
 from table.model import End
+
 from tests.games.playing import city_setup
 from tests.pages.quick_thumb import QuickThumb
 from tests.pages.tracked import finished_city, finished_pier, open_quickly

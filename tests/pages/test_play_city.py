@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 
 import pytest
 from playwright.sync_api import expect
-
 from table.city.actions import SetBoard, SetDrop
+
 from tests.examples import jpeg, table_jpeg
 from tests.games.playing import DROP, board, city_setup, lay, photo_of
 from tests.pages.scripted import seen

@@ -1,9 +1,9 @@
 """Every screen of Play, History and Camera suits one thumb."""
 
 import pytest
+from table.city.actions import SetDrop
 
 from device.watcher import Status
-from table.city.actions import SetDrop
 from tests.games.playing import DROP, RING, city_setup
 from tests.pages.scripted import seen
 from tests.pages.tracked import attach_camera, finished_city, finished_pier

@@ -1,8 +1,9 @@
 """A tracked game of Pier 1, through its pages."""
 
+from table.pier.actions import Draw, PlayCard, SetPier
+
 from scoring.pier.moves import PierMove
 from scoring.pier.score import STARS
-from table.pier.actions import Draw, PlayCard, SetPier
 from tests.examples import jpeg
 from tests.games.playing import RING, pier_setup
 from tests.pages.quick_thumb import QuickThumb

@@ -1,82 +1,73 @@
-"""The page on which a player says how a bonus tile lies: turned over or not, and what it asks for."""
+"""The page on which a player says what a bonus tile asks for, or whether they have earned it."""
 
-from dataclasses import replace
+from flask import Blueprint, Response
 
-from flask import Blueprint, Response, render_template, url_for
-from flask.typing import ResponseReturnValue
-
-from scoring.city.board import CORNER_TILE, LINE_TILES, City
+from scoring.city import bonus
+from scoring.city.board import CORNER_TILE, LINE_TILES
+from scoring.city.bonus import PAIRS
 from scoring.city.score import score
-from table.city.untracked import PAIRS
-from web import forms, sightings
-from web.city import drawing, scored_table, seen
+from table.city.state import CityState
+from table.tracker.evidence import Said
+from web import forms
+from web.city import drawing
+from web.city.answers import city_view
+from web.services import services
 
-blueprint = Blueprint("bonus_tiles", __name__, url_prefix="/bonus")
-
-
-def url(slot: str, back: str, tile: int) -> str:
-    return url_for("bonus_tiles.show", slot=slot, back=back, tile=tile)
-
-
-def _table_of(slot: str) -> list[str]:
-    """The slots of the boards that share this one's goals."""
-    table = scored_table.slots()
-    return table if slot in table else [slot]
+blueprint = Blueprint("bonus_tiles", __name__, url_prefix="/games/<int:game_id>/bonus")
 
 
-def _city(slot: str) -> City:
-    table = _table_of(slot)
-    return seen.cities([sightings.recall(one) for one in table])[table.index(slot)]
-
-
-@blueprint.get("/<slot>")
-def show(slot: str) -> ResponseReturnValue:
-    sighting, back, tile = sightings.recall(slot), forms.local_url("back"), forms.number("tile", 0, CORNER_TILE) or 0
-    if sighting.subject != "city":
-        return forms.go(back)
-    city = _city(slot)
+@blueprint.get("")
+def show(game_id: int) -> str:
+    view = city_view(game_id)
+    seat, tile = view.meant_seat, forms.number("tile", 0, CORNER_TILE) or 0
+    city, shot, back = view.state.cities[seat], view.state.shots.get(seat), forms.local_url("back", view.url())
     board = drawing.of_city(city)
     for number, other in board.edge.items():
-        other.link = url(slot, back, number)
+        other.link = view.url(".show", seat, tile=number, back=back)
     board.edge[tile].looks.add("chosen")
     upright = board.edge[tile].places[0][0] >= 0  # it lies along the west side
-    return render_template(
-        "city/bonus_tile.html",
-        slot=slot,
-        back=back,
+    return view.render(
+        "city/bonus.html",
+        seat=seat,
         tile=tile,
-        sighting=sighting,
-        city=city,
+        back=back,
         board=board,
         upright=upright,
+        shot=shot if shot and services().album.has(shot.photo) else None,
         notes=score(city).notes_for_bonus(tile),
+        doubtful=bonus.doubtful(city),
         pairs={",".join(pair): drawing.of_bonus_tile(pair, upright=upright) for pair in PAIRS},
     )
 
 
-@blueprint.post("/<slot>")
-def say(slot: str) -> Response:
-    """Goes on to the next tile of which nothing is known, or else back."""
-    sighting, back, tile = sightings.recall(slot), forms.local_url("back"), forms.number("tile", 0, LINE_TILES[-1]) or 0
-    if sighting.subject != "city":
-        raise forms.malformed()
-    if forms.last("goals"):
-        _set_goals(slot, tile)
-    else:
-        face = forms.choice("face", ("flipped", "open", "rest-open"))
-        tiles = _city(slot).unknown_tiles if face == "rest-open" else [tile]
-        faces = sighting.said_flipped | dict.fromkeys(tiles, face == "flipped")
-        sightings.keep(slot, replace(sighting, said_flipped=faces))
-    unknown = _city(slot).unknown_tiles
-    later = [other for other in unknown if other > tile]
-    return forms.go(url(slot, back, (later or unknown)[0]) if unknown else back)
-
-
-def _set_goals(slot: str, tile: int) -> None:
-    """For every board of the table. Each goal is in the box once, so a tile that was said to have it loses it."""
+def _goals_said(state: CityState, seat: int, tile: int) -> list[Said]:
+    """Each tile is in the box once, so another that had these goals loses them. A second tap takes the first back."""
     first, second = forms.choice("goals", [",".join(pair) for pair in PAIRS]).split(",")
-    for other in _table_of(slot):
-        sighting = sightings.recall(other)
-        goals = {n: pair for n, pair in sighting.said_goals.items() if set(pair) != {first, second}}
-        faces = {n: face for n, face in sighting.said_flipped.items() if (other, n) != (slot, tile)}
-        sightings.keep(other, replace(sighting, said_goals=goals | {tile: (first, second)}, said_flipped=faces))
+    city = state.cities[seat]
+    twins = [other for other in LINE_TILES if set(city.goals_of(other) or ()) == {first, second}]
+    said = [Said("goals", [other, None]) for other in twins]
+    if city.goals_of(tile) != (first, second):
+        said.append(Said("goals", [tile, [first, second]]))
+    return [*said, Said("earned", [tile, None], state.ids[seat])]
+
+
+@blueprint.post("")
+def say(game_id: int) -> Response:
+    """Goes on to the next tile that may have been earned, or in a game under way, whose goals are not known."""
+    view = city_view(game_id)
+    seat, tile = view.meant_seat, forms.number("tile", 0, LINE_TILES[-1]) or 0
+    if forms.last("goals"):
+        onward = view.say(*_goals_said(view.state, seat, tile))
+    else:
+        answer = forms.choice("earned", ("yes", "no", "none"))
+        tiles = bonus.doubtful(view.state.cities[seat]) if answer == "none" else [tile]
+        onward = view.say(*(Said("earned", [one, answer == "yes"], view.state.ids[seat]) for one in tiles))
+    cities = view.state.cities
+    if view.state.over:
+        seats = sorted(view.state.seats, key=lambda other: other != seat)
+        left = [(other, one) for other in seats for one in bonus.doubtful(cities[other])]
+    else:
+        left = [(seat, one) for one in LINE_TILES if one > tile and not cities[seat].goals_of(one)]
+    if not left or forms.last("one"):
+        return onward
+    return forms.go(view.url(".show", left[0][0], tile=left[0][1], back=forms.local_url("back", view.url())))

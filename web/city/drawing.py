@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from scoring.city import bonus
 from scoring.city.board import CELLS, CORNER_TILE, LINE_TILES, City, marked
-from scoring.city.pieces import EMPTY
-from scoring.city.score import CityScore
+from scoring.city.pieces import EMPTY, SIZE
 from scoring.fields import Place
+from scoring.notes import Note
 from web.boards import Board, Cell, EdgeTile
 from web.city import words
 
@@ -34,16 +34,22 @@ class BonusFace(NamedTuple):
     state: str
 
 
+def rows(tokens: Mapping[Place, str], size: int = SIZE) -> list[str]:
+    """Tiles or cubes in notation."""
+    return ["".join(tokens.get((row, column), EMPTY) for column in range(size)) for row in range(size)]
+
+
 def cell(letter: str) -> Cell:
     return Cell() if letter == EMPTY else Cell(letter, words.BUILDINGS[letter])
 
 
 def _edge(city: City) -> dict[int, EdgeTile]:
     progress, tiles = {tile.tile: tile.missing for tile in bonus.progress(city)}, {}
+    doubtful = bonus.doubtful(city)
     for tile in (*LINE_TILES, CORNER_TILE):
         goals = ("corner",) if tile == CORNER_TILE else city.goals_of(tile) or ()
         state = {0: "flipped", 1: "near", None: "lost"}.get(progress[tile], "open") if tile in progress else "open"
-        face = BonusFace(goals, "unknown" if tile in city.unknown_tiles else state)
+        face = BonusFace(goals, "unknown" if tile in doubtful else state)
         tiles[tile] = EdgeTile(face, words.BONUS_TILES[tile], places=EDGE_PLACES[tile])
     return tiles
 
@@ -57,10 +63,10 @@ def of_city(city: City, turn: int = 0, edge: bool = True) -> Board:
     return Board("city", "city", cells, _edge(city) if edge else {}, turn)
 
 
-def of_scored_city(city: City, score: CityScore, turn: int = 0, edge: bool = True) -> Board:
+def of_scored_city(city: City, notes: Iterable[Note], turn: int = 0, edge: bool = True) -> Board:
     """Each tile shows its points; a group of homes shows them once."""
     board = of_city(city, turn, edge)
-    for note in score.notes:
+    for note in notes:
         if note.part != "bonus":
             first = board.cells[note.places[0]]
             first.badge = str(int(first.badge or 0) + note.points)

@@ -24,7 +24,7 @@ def _example(letter: str) -> Board:
     """Only the tiles of this building show their points."""
     rows = tuple(row.ljust(SIZE, EMPTY) for row in (*_EXAMPLES[letter], *[""] * (SIZE - _SHOWN)))
     city = City(rows, layout=SHIPPED_LAYOUTS["landlocked"])
-    board = drawing.of_scored_city(city, score(city), edge=False)
+    board = drawing.of_scored_city(city, score(city).notes, edge=False)
     board.cells = {place: cell for place, cell in board.cells.items() if max(place) < _SHOWN}
     for cell in board.cells.values():
         cell.badge = cell.badge if cell.piece == letter else ""

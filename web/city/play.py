@@ -1,64 +1,140 @@
-"""A tracked game of Shake That City, as the shared pages see it. See `web.play.protocol`."""
+"""A game of Shake That City, as the shared pages see it. See `web.play.protocol`."""
 
-from collections.abc import Mapping
+from dataclasses import dataclass
 from random import SystemRandom
 from typing import Any
 
 from flask import request
 
+from scoring.city import bonus, notation, winners
 from scoring.city.board import City
 from scoring.city.moves import CityMove
 from scoring.city.pieces import EMPTY, MAX_PLAYERS, ROUNDS, SIDES
-from scoring.city.settings import CitySettings
-from scoring.errors import BadInput, Phrase
+from scoring.city.score import disagreements
+from scoring.errors import Phrase
+from scoring.fields import Place
 from scoring.hint import Hint
-from table.city.actions import Lay, SetActive, SetRound, SetSide
-from table.city.setup import CitySetup
+from table.city.setup import HOUSE_RULES
 from table.city.state import CityState, Frame
-from table.model import Action
 from table.review import Miss
-from web import forms
+from table.tracker.doubts import About
+from table.tracker.evidence import Said
+from vision.reading import tokens_of
+from web import forms, language, memory
 from web.boards import Board
-from web.city import drawing, play_round, seen, words
-from web.play.protocol import Comparison, PlayPages, Scene, Start
+from web.city import drawing, main_page, words
+from web.play.protocol import Comparison, Editable, Notice, PlayPages, Scene
 from web.play.view import View
-from web.services import services
 
 
-def _new_setup(shared: Mapping[str, Any], start: Start) -> CitySetup:
-    """Bonus tiles are dealt for the screen, or if asked for. A game under way has its own on the table already."""
-    first = forms.number("round", 2, ROUNDS) if start == Start.UNDER_WAY else 1
-    if not first:
-        raise BadInput("Say which round is being played.")
-    choices = {"side": forms.choice("side", SIDES, SIDES[0]), "house_rules": request.form.getlist("house_rule")}
-    setup = CitySetup.parse({**shared, **choices, "first": first}, services().profile.settings(CitySettings))
-    seen.keep_side(setup.side)
-    deals_bonus = start == Start.SCREEN or (start == Start.TABLE and forms.last("deal_bonus"))
-    return setup.with_dealt_bonus(SystemRandom()) if deals_bonus else setup
+@dataclass(frozen=True)
+class _Side:
+    """The side that this phone last played on."""
+
+    name: str = SIDES[0]
 
 
-def _setup_changes(state: CityState) -> list[Action]:
-    """The form says which round it `showed`, as play may have moved on while it was open."""
-    changes: list[Action] = [SetSide(forms.choice("side", SIDES, state.setup.side))]
-    showed, active = forms.number("showed", 1, ROUNDS + 1), forms.number("active", 0, len(state.seats) - 1)
-    if showed and active not in (None, state.active_in(showed)):
-        changes.append(SetActive(showed, active or 0))
-    if showed and (really := forms.number("round", 1, ROUNDS)) and really != showed:
-        changes.append(SetRound(state.round + really - showed))
-    return changes
+def _side() -> str:
+    """The one that the form sent, which is remembered for this phone's next score or hint."""
+    if forms.last("side"):
+        memory.keep("city side", _Side(forms.choice("side", SIDES)))
+    return memory.recall("city side", _Side).name
+
+
+def _house_rules() -> list[str]:
+    return [rule for rule in HOUSE_RULES if rule in request.form.getlist("house_rule")]
+
+
+def _choices() -> dict[str, Any]:
+    deals_bonus = forms.last("on_screen") or forms.last("deal_bonus")
+    goals = notation.bonus_json(bonus.deal(SystemRandom())) if deals_bonus else None
+    return {"side": _side(), "house_rules": _house_rules(), "bonus": goals}
+
+
+def _setup_words(view: View) -> list[Said]:
+    """Each field says what it `was`, so that only what this phone changed is changed."""
+    state: CityState = view.state
+    said = []
+    if forms.last("side", forms.last("was_side")) != forms.last("was_side"):
+        said.append(Said("side", _side()))
+    if "was_house_rules" in request.form and " ".join(_house_rules()) != forms.last("was_house_rules"):
+        said.append(Said("house rules", _house_rules()))
+    if (active := forms.last("active")) != forms.last("was_active") and active in map(str, state.ids):
+        said.append(Said("active", int(not state.begun), int(active)))
+    number = forms.number("round", 1, ROUNDS)
+    if number and (forms.last("sure_of_round") or str(number) != forms.last("was_round")):
+        # Play may have gone on while the form was open.
+        number += min(state.round, ROUNDS) - (forms.number("was_round", 1, ROUNDS) or 0)
+        said.insert(0, Said("round", min(max(number - (not state.begun), 0), ROUNDS)))
+        said += [Said("end", None)] if state.over else []
+    return said
 
 
 def _title(state: CityState) -> Phrase:
-    return Phrase("Final scores") if state.over else Phrase("Round {round} of {last}", round=state.round, last=ROUNDS)
+    if state.over:
+        return Phrase("Final scores") if len(state.seats) > 1 else Phrase("Final score")
+    if state.doubted(About.ROUND):
+        return Phrase("About round {round}", round=state.round)
+    return Phrase("Round {round} of {last}", round=state.round, last=ROUNDS)
+
+
+def _notices(view: View) -> list[Notice]:
+    state: CityState = view.state
+    found = []
+    if (drop := state.doubted(About.DROP)) and not view.followed:
+        url = view.url("editor.show", subject="shake", back=language.here())
+        found.append(
+            Notice("check-drop", Phrase("Doubtful cubes: {count}", count=len(drop.places)), Phrase("Check"), url)
+        )
+    if not state.over:
+        return found
+    if state.doubted(About.ROUND):
+        found.append(Notice("last-round", Phrase("Was that the last round?"), Phrase("Say"), view.url("game.end")))
+    for seat in state.missing[:1] if view.linked_seat is None and view.is_shared else ():
+        text = Phrase("{name}'s finished board has not been seen.", name=state.setup.name(seat))
+        found.append(Notice("missing", text, Phrase("Open"), view.url(seat=seat)))
+    seats = state.seats if view.linked_seat is None else [view.linked_seat]
+    doubtful = [
+        (seat, tile) for seat in seats if not state.scores[seat].typed for tile in bonus.doubtful(state.cities[seat])
+    ]
+    deciding = winners.deciding_tiles(state.cities) if doubtful and state.could_change else []
+    for seat, tile in sorted(doubtful, key=lambda pair: pair[1] not in deciding)[:1]:
+        text = Phrase("A bonus tile may have been earned.")
+        text = Phrase("The winner depends on a bonus tile.") if tile in deciding else text
+        found.append(Notice("bonus", text, Phrase("Check"), view.url("bonus_tiles.show", seat, tile=tile)))
+    for note in list(disagreements(state.cities[seats[0]]))[:1] if len(seats) == 1 else ():
+        url = view.url("bonus_tiles.show", seats[0], tile=note.tile)
+        found.append(Notice("disagrees", note.why, Phrase("Check"), url, tone="plain"))
+    return found
+
+
+def _editable(view: View, subject: str) -> Editable:
+    state: CityState = view.state
+    if subject == "city":
+        seat = view.meant_seat
+
+        def cell_said(at: Place, letter: str) -> Said:
+            return Said("cell", {"type": letter, "cells": [at]}, state.ids[seat])
+
+        board = drawing.of_city(state.cities[seat], edge=False)
+        return Editable("city", state.tokens(seat), board, state.doubted_places(seat), state.shots.get(seat), cell_said)
+    if not state.drops:
+        raise forms.malformed()
+    cubes, doubt = tokens_of("shake", state.drops[max(state.drops)]), state.doubted(About.DROP)
+
+    def cube_said(at: Place, letter: str) -> Said:
+        return Said("cubes", drawing.rows({**cubes, at: letter}, 3))
+
+    return Editable(
+        "shake", cubes, drawing.of_cubes(cubes), doubt.places if doubt else (), state.shots.get(None), cube_said
+    )
 
 
 def _with_move(before: City, move: CityMove, view: View, hint: Hint | None = None) -> Board:
     after = before.changed(dict.fromkeys(move.cells, move.type or EMPTY))
-    return drawing.of_move(before, after, hint.places if hint else (), view.holder.turn)
-
-
-def _hinted(view: View, seat: int, hint: Hint[CityMove]) -> tuple[Board, Action]:
-    return _with_move(view.state.cities[seat], hint.move, view, hint), Lay(view.state.round, seat, hint.move)
+    board = drawing.of_move(before, after, hint.places if hint else (), view.holder.turn)
+    board.edge = {}
+    return board
 
 
 def _scene(view: View, frame: Frame) -> Scene:
@@ -67,19 +143,15 @@ def _scene(view: View, frame: Frame) -> Scene:
     if frame.seat is not None and frame.before:
         before, after = frame.before, frame.cities[frame.seat]
         boards[frame.seat].mark((cell for cell in boards[frame.seat].cells if before[cell] != after[cell]), "new")
-    if not frame.drop:
-        return Scene(boards, frame.totals)
-    correct_url = "" if view.game.setup.deals else view.url("city_play.drop", round=frame.round)
-    return Scene(boards, frame.totals, drawing.of_drop(frame.drop, turn), correct_url)
+    return Scene(boards, drawing.of_drop(frame.drop, turn) if frame.drop else None)
 
 
 def _comparison(view: View, miss: Miss) -> Comparison:
     step = miss.step
-    before = step.before if not step.move.relocate else step.after.changed(dict.fromkeys(step.move.cells, EMPTY))
-    played, better = _with_move(before, step.move, view), _with_move(step.before, miss.better.move, view, miss.better)
-    played.edge, better.edge = {}, {}
     return Comparison(
-        Phrase("Round {number} cost about {cost}", number=step.round, cost=f"{miss.cost:.1f}"), played, better
+        Phrase("Round {number} cost about {cost}", number=step.round, cost=f"{miss.cost:.1f}"),
+        _with_move(step.after.changed(dict.fromkeys(step.move.cells, EMPTY)), step.move, view),
+        _with_move(step.before, miss.better.move, view, miss.better),
     )
 
 
@@ -88,14 +160,13 @@ PLAY = PlayPages(
     own_subject="city",
     variants=words.SIDES,
     parts=words.PARTS,
-    new_setup=_new_setup,
-    setup_changes=_setup_changes,
-    show=play_round.show,
-    moment=lambda state: state.round,
+    choices=_choices,
+    setup_words=_setup_words,
+    show=main_page.show,
     title=_title,
-    has_move=lambda state, seat: seat in state.waiting,
-    hinted=_hinted,
+    notices=_notices,
+    board=main_page.small_board,
+    editable=_editable,
     scene=_scene,
     comparison=_comparison,
-    entry_pages={"shake": "city_play.drop"},
 )

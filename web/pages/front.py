@@ -1,65 +1,36 @@
 """The front page, and the two camera buttons that take a photo of anything: Score and Hint."""
 
-from dataclasses import dataclass, replace
+from flask import Blueprint, Response, render_template, request
 
-from flask import Blueprint, Response, render_template, request, url_for
-from flask.typing import ResponseReturnValue
-
-from web import forms, limits, memory, protocol, uploads
-from web.sightings import Sighting
+from table.protocol import part_for, part_showing
+from table.tracker.evidence import Use
+from web import forms, limits, protocol, uploads
+from web.play import own_games
+from web.play.protocol import pages_for
 
 blueprint = Blueprint("front", __name__)
 
 
-@dataclass(frozen=True)
-class Latest:
-    """The game of this phone's last score, and of its last hint."""
-
-    score: str = ""
-    hint: str = ""
-
-
-def note_latest(**games: str) -> None:
-    """So that the front page can lead back to a `score` or a `hint`."""
-    memory.keep("latest", replace(memory.recall("latest", Latest), **games))
-
-
 @blueprint.get("/")
 def home() -> str:
-    return render_template("home.html", latest=memory.recall("latest", Latest))
+    return render_template("home.html")
 
 
 @blueprint.get("/<any(score, hint):use>")
-def resume(use: str) -> ResponseReturnValue:
-    """The last score or hint; or, if there is none or a `new` one is wanted, the ways to start."""
-    game = getattr(memory.recall("latest", Latest), use)
-    if game and not forms.last("new"):
-        return forms.go(f"/{use}/{game}")
+def without_a_photo(use: str) -> str:
     return render_template("start.html", use=use)
 
 
-@blueprint.get("/fits")
-def fits() -> Response:
-    return forms.go(url_for(".resume", use="hint"))
-
-
-def _photographed() -> tuple[protocol.GamePages, list[Sighting]]:
-    """The game of the first thing that was read, and everything of that game."""
-    retake = url_for(request.endpoint or "", retake=1)
-    found = [replace(sighting, learns=True, retake=retake) for sighting in uploads.receive().sightings]
-    game = next(sighting.pages.game for sighting in found if not sighting.unreadable)
-    return protocol.games()[game], [sighting for sighting in found if sighting.pages.game == game]
-
-
-@blueprint.post("/score")
+@blueprint.post("/<any(score, hint):use>")
 @limits.takes_a_photo
-def score() -> Response:
-    game, found = _photographed()
-    return forms.go(game.score(found))
-
-
-@blueprint.post("/hint")
-@limits.takes_a_photo
-def hint() -> Response:
-    game, found = _photographed()
-    return forms.go(game.hint(found))
+def photo(use: str) -> Response:
+    """In place of a photo, the address may name a subject to tap in `by_hand`."""
+    if "by_hand" in request.args:
+        subject = protocol.subjects()[forms.choice("by_hand", protocol.subjects())]
+        is_own = subject.name == pages_for(subject.game).own_subject
+        view = own_games.start(part_for(subject.game), Use(use), *(own_games.by_hand(Use(use)) if is_own else ()))
+        return forms.go(view.url("editor.show", 0) if is_own else view.url("city_play.drop"))
+    picture = uploads.receive(Use(use))
+    part = part_showing(picture)
+    assert part
+    return forms.go(own_games.place_photo(part, picture, uploads.is_example()).url())

@@ -19,23 +19,23 @@ def cell(placed: PlacedCard | None) -> Cell:
     return Cell(placed, Phrase("{card} with an inspector", card=name) if placed.inspector else name)
 
 
-def of_cards(placed: Mapping[Place, PlacedCard], turn: int = 0) -> Board:
+def of_cards(placed: Mapping[Place, PlacedCard]) -> Board:
     """Only the cards are drawn; `include` or `offer` adds empty places."""
-    return Board("pier", "pier", {place: cell(here) for place, here in placed.items()}, turn=turn)
+    return Board("pier", "pier", {place: cell(here) for place, here in placed.items()})
 
 
-def of_pier(pier: Pier, turn: int = 0) -> Board:
-    return of_cards(pier.placed, turn)
+def of_pier(pier: Pier) -> Board:
+    return of_cards(pier.placed)
 
 
-def of_move(pier: Pier, card: Card, move: PierMove, lit: Iterable[Place] = (), turn: int = 0) -> Board:
+def of_move(pier: Pier, card: Card, move: PierMove, lit: Iterable[Place] = ()) -> Board:
     """A turn, drawn on the pier as it lies before it: the new card, an arrow on all that slides, a cross on a
     MOMO that is found, and the outline of an inspector where one will stand. `lit` places are as they lie now.
     """
     way = moves.WAYS[move.push]
     sliding = [move.place, *(step(place, way, -1) for place in moves.pushed(pier, card, move.place, move.push)[1])]
     where_now = {step(place, way): place for place in sliding}
-    board = of_cards(pier.placed | {move.place: PlacedCard(card)}, turn).include([step(sliding[-1], way)])
+    board = of_cards(pier.placed | {move.place: PlacedCard(card)}).include([step(sliding[-1], way)])
     for place in sliding:
         board.cells[place].arrow = way
     if move.remove:

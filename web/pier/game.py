@@ -4,7 +4,7 @@ from scoring.errors import Phrase
 from scoring.pier import cards, notation
 from scoring.pier.cards import PlacedCard
 from web.boards import Cell
-from web.pier import drawing, help, hint, score, score_board
+from web.pier import drawing, help
 from web.protocol import GamePages, SubjectPages
 
 
@@ -26,19 +26,14 @@ _PIER = SubjectPages(
     game="pier",
     title=Phrase("Pier"),
     size=None,
-    first_places=cards.RING_PLACES,
     rows=lambda tokens: notation.token_rows(tokens) if tokens else [],
     cell=_cell,
     choices=_choices,
-    draw=lambda sighting: drawing.of_cards(notation.from_tokens(sighting.tokens)),
 )
 GAME = GamePages(
     name="pier",
     title=Phrase("Pier 1"),
     subjects=(_PIER,),
     stand_in_urls={"fish_tracks": "/settings/fish", "deck": "/settings/deck"},
-    stand_ins=lambda: score_board.settings().stand_ins,
-    score=score.take,
-    hint=hint.take,
     help=help.examples,
 )

@@ -1,21 +1,19 @@
-"""A tracked game of Pier 1, as the shared pages see it. See `web.play.protocol`."""
+"""A game of Pier 1, as the shared pages see it. See `web.play.protocol`."""
 
-from collections.abc import Mapping
 from typing import Any
 
-from scoring.errors import Phrase
-from scoring.hint import Hint
-from scoring.pier import cards
-from scoring.pier.moves import PierMove
-from table.model import Action
-from table.pier.actions import PlayCard, SetLevel
-from table.pier.setup import PierSetup
+from scoring import stand_ins
+from scoring.errors import BadInput, Phrase
+from scoring.fields import Place
+from scoring.pier import cards, notation
+from table.pier.game import card_said
 from table.pier.state import Frame, PierState
 from table.review import Miss
+from table.tracker.doubts import About
+from table.tracker.evidence import Said
 from web import forms
-from web.boards import Board
-from web.pier import drawing, play_turn, score_board
-from web.play.protocol import Comparison, PlayPages, Scene, Start
+from web.pier import drawing, main_page, score_board
+from web.play.protocol import Comparison, Editable, Notice, PlayPages, Scene
 from web.play.view import View
 
 _PARTS = {
@@ -24,44 +22,66 @@ _PARTS = {
     "momo_removed": Phrase("MOMO found"),
     "momo_left": Phrase("MOMO left"),
 }
+_MOST_ACROSS = 20  # rows or columns of a pier that is tapped in
 
 
-def _level() -> int | None:
-    return forms.number("level", 0, cards.LEVELS[-1])
+def _choices() -> dict[str, Any]:
+    return {"level": forms.number("level", 0, cards.LEVELS[-1])}
 
 
-def _new_setup(shared: Mapping[str, Any], _: Start) -> PierSetup:
-    """A game under way needs nothing more, as its turn follows from the cards."""
-    return PierSetup.parse({**shared, "level": _level() or 0}, score_board.settings())
-
-
-def _setup_changes(state: PierState) -> list[Action]:
-    return [] if _level() in (None, state.level) else [SetLevel(_level())]
+def _setup_words(view: View) -> list[Said]:
+    changed = forms.last("level") != forms.last("was_level") and not view.game.setup.deals
+    return [Said("level", _choices()["level"])] if changed else []
 
 
 def _title(state: PierState) -> Phrase:
     return Phrase("Final score") if state.over else Phrase("Turn {turn} of {last}", turn=state.turn, last=state.last)
 
 
-def _hinted(view: View, _: int, hint: Hint[PierMove]) -> tuple[Board, Action]:
-    state = view.state
-    board = drawing.of_move(state.pier, state.card, hint.move, hint.places_now, view.holder.turn)
-    return board, PlayCard(state.turn, state.card, hint.move)
+def _notices(view: View) -> list[Notice]:
+    """Markers are asked for only once the tracks that they stand on are known."""
+    state: PierState = view.state
+    if not state.pier or not state.markers_are_real or state.scores[0].typed:
+        return []
+    doubt, url = state.doubted(About.MARKERS, 0), view.url("score_board.show")
+    if not state.markers_known:
+        return [Notice("markers", stand_ins.NEEDS["markers"], Phrase("Set them"), url)]
+    if doubt and (doubt.is_due or not view.followed):
+        return [Notice("markers", Phrase("The markers are a guess."), Phrase("Check"), url)]
+    return []
 
 
-def _scene(view: View, frame: Frame) -> Scene:
-    step, turn = frame.step, view.holder.turn
+def _editable(view: View, _: str) -> Editable:
+    state: PierState = view.state
+    tokens = state.tokens()
+
+    def said(at: Place, token: str) -> Said:
+        after = {place: here for place, here in {**tokens, at: token}.items() if here != notation.EMPTY}
+        if sum(notation.from_token(here).inspector for here in after.values()) > cards.INSPECTORS:
+            raise BadInput("The game has only five inspectors.")
+        if len(after) > notation.MOST_CARDS or any(max(n) - min(n) >= _MOST_ACROSS for n in zip(*after, strict=True)):
+            raise BadInput("There is no room for more here.")
+        return card_said(state, at, token)
+
+    is_ring = tokens.keys() < set(cards.RING_PLACES) and not state.shots and not state.over
+    board = main_page.small_board(view).include(main_page.gaps(state.pier, margin=1) if state.pier else [(0, 0)])
+    to_fill = set(cards.RING_PLACES) - tokens.keys() if is_ring else () if tokens else [(0, 0)]
+    return Editable("pier", tokens, board.include(to_fill), state.doubted_places(0), state.shots.get(0), said, to_fill)
+
+
+def _scene(_: View, frame: Frame) -> Scene:
+    step = frame.step
     if step.before and step.card and step.move and not step.fault:
-        return Scene([drawing.of_move(step.before, step.card, step.move, turn=turn)], [step.total])
-    return Scene([drawing.of_pier(step.after, turn)], [step.total])
+        return Scene([drawing.of_move(step.before, step.card, step.move)])
+    return Scene([drawing.of_pier(step.after)])
 
 
-def _comparison(view: View, miss: Miss) -> Comparison:
-    step, better, turn = miss.step, miss.better, view.holder.turn
+def _comparison(_: View, miss: Miss) -> Comparison:
+    step, better = miss.step, miss.better
     return Comparison(
         Phrase("Turn {number} cost about {cost}", number=step.turn, cost=f"{miss.cost:.1f}"),
-        drawing.of_move(step.before, step.card, step.move, turn=turn),
-        drawing.of_move(step.before, step.card, better.move, better.places_now, turn),
+        drawing.of_move(step.before, step.card, step.move),
+        drawing.of_move(step.before, step.card, better.move, better.places_now),
     )
 
 
@@ -70,13 +90,13 @@ PLAY = PlayPages(
     own_subject="pier",
     variants=score_board.LEVEL_NAMES,
     parts=_PARTS,
-    new_setup=_new_setup,
-    setup_changes=_setup_changes,
-    show=play_turn.show,
-    moment=lambda state: state.turn,
+    choices=_choices,
+    setup_words=_setup_words,
+    show=main_page.show,
     title=_title,
-    has_move=lambda state, _: not state.over,
-    hinted=_hinted,
+    notices=_notices,
+    board=main_page.small_board,
+    editable=_editable,
     scene=_scene,
     comparison=_comparison,
 )

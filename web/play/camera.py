@@ -18,7 +18,7 @@ from scoring.games import NAMES
 from vision import photo, survey
 from web import forms, pin, protocol
 from web.play.protocol import pages_for
-from web.play.view import camera_view
+from web.play.view import camera_status
 from web.services import services
 
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ def _survey() -> survey.Survey:
 
 
 def _watching() -> dict[str, object]:
-    return {"camera": camera_view(), "areas": _station().watcher.status.areas}
+    return {"camera": camera_status(), "areas": _station().watcher.status.areas}
 
 
 @blueprint.get("")
@@ -117,7 +117,7 @@ def refocus() -> Response:
 
 @blueprint.post("/starts-games")
 def set_starts_games() -> Response:
-    pin.require()
+    pin.guard()
     services().profile.save_starts_games(bool(forms.last("starts")))
     return forms.go(url_for(".show"))
 
@@ -146,7 +146,7 @@ def calibrate() -> str:
 
 @blueprint.post("/calibrate")
 def save_plan() -> Response:
-    pin.require()
+    pin.guard()
     subjects, corners = request.form.getlist("subject"), forms.share_pairs("corner")
     if services().demo or len(corners) != 2 * len(subjects):
         raise forms.malformed()
@@ -162,7 +162,7 @@ def save_plan() -> Response:
 
 @blueprint.post("/calibrate/forget")
 def forget_plan() -> Response:
-    pin.require()
+    pin.guard()
     services().profile.save_plan(None)
     _station().watcher.read_again()
     return forms.go(url_for(".show"), Phrase("The camera finds everything by itself again."))
@@ -170,7 +170,7 @@ def forget_plan() -> Response:
 
 @blueprint.get("/report.zip")
 def report() -> ResponseReturnValue:
-    pin.require()
+    pin.guard()
     archive = io.BytesIO(services().worker.run(_station().watcher.report))
     return send_file(archive, "application/zip", as_attachment=True, download_name="camera.zip")
 
@@ -185,7 +185,7 @@ def printable_mat() -> Response:
 def start_demo(game: str) -> Response:
     if not services().demo or game not in NAMES:
         abort(404)
-    after = camera_view().game or 0
+    after = camera_status().game or 0
     services().demo.start(game)
     return forms.go(url_for(".demo_starting", after=after))
 
@@ -193,7 +193,7 @@ def start_demo(game: str) -> Response:
 @blueprint.get("/demo")
 def demo_starting() -> ResponseReturnValue:
     """Shows the table being laid out, until the camera has started a game other than the one that it left, `after`."""
-    followed = camera_view().game
+    followed = camera_status().game
     if followed and str(followed) != forms.last("after"):
         return forms.go(url_for("game.show", game_id=followed))
     return render_template("play/demo.html", stamp=followed_game(), stamp_url=url_for(".followed_game"))
@@ -201,4 +201,4 @@ def demo_starting() -> ResponseReturnValue:
 
 @blueprint.get("/stamp")
 def followed_game() -> str:
-    return str(camera_view().game or 0)
+    return str(camera_status().game or 0)

@@ -1,42 +1,44 @@
-"""A tracked game: its main page, its moves, its hints and its menu. Each game's folder draws the table."""
+"""The pages that every game has: its menu, names, set-up and end. Each game's folder draws its main page."""
 
-import json
+from dataclasses import replace
 
 from flask import Blueprint, Response, request, url_for
 from flask.typing import ResponseReturnValue
 
-from scoring import fields
-from scoring.errors import Phrase
-from scoring.hint import OFFERED
-from table.model import Action, End, Rename, parse_action
-from web import address, forms, pin, saving
+from scoring.errors import BadInput, Phrase
+from table.names import clean_name
+from table.protocol import part_showing
+from table.record import players, rescoring, sharing
+from table.record.summary import summary_of
+from table.tracker.evidence import Said, Use
+from web import address, forms, limits, uploads
+from web.play import own_games
+from web.play.protocol import pages_for
 from web.play.view import View
 from web.services import services
 
-_LATEST_VERSION = 10**9
+MOST_NAMES_OFFERED = 6
+_MOST_EVENTS = 10**9
+_MOST_POINTS = 999
 blueprint = Blueprint("game", __name__, url_prefix="/games/<int:game_id>")
 
 
-@blueprint.app_template_filter("as_form")
-def as_form(action: Action) -> str:
-    """An action as the `action` field of a form that posts to `act`."""
-    return json.dumps(action.to_json(), separators=(",", ":"))
+@blueprint.app_template_global()
+def known_names() -> list[str]:
+    """The latest players, to offer as chips."""
+    return players.known_names(services().games)[:MOST_NAMES_OFFERED]
 
 
-def record(view: View, *actions: Action) -> Response:
-    """Records what a form asked for, and goes back to the game or to the form's `back`."""
-    services().games.act(view.game.id, *actions, key=forms.key(), now=forms.phone_time())
-    return forms.go(forms.local_url("back", view.url()))
+@blueprint.app_template_global()
+def bg_stats_url(view: View) -> str:
+    """Hands the game to the BG Stats app."""
+    return sharing.bg_stats_link(summary_of(view.game))
 
 
 @blueprint.get("")
 def show(game_id: int) -> str:
-    """Where the camera is following, only a hint needs to know whose the phone is."""
     view = View(game_id)
-    asks_nothing = view.state.finished or view.game.setup.watched or view.linked_seat is not None
-    if view.is_shared and not view.holder.asked and not asks_nothing:
-        return whose(game_id)
-    return view.pages.show(view)
+    return pages_for(view.game.setup.game).show(view)
 
 
 @blueprint.get("/stamp")
@@ -44,107 +46,152 @@ def stamp(game_id: int) -> Response:
     return Response(View(game_id).stamp, mimetype="text/plain", headers={"Cache-Control": "no-store"})
 
 
-@blueprint.post("/act")
-def act(game_id: int) -> Response:
-    view = View(game_id)
-    try:
-        sent = json.loads(forms.last("action"))
-    except (ValueError, RecursionError):
-        raise forms.malformed() from None
-    return record(view, parse_action(fields.mapping(sent, "action"), view.game.part.actions))
+@blueprint.post("/photo")
+@limits.takes_a_photo
+def photo(game_id: int) -> Response:
+    """A hint that is asked for with a photo of another game begins that game."""
+    view, use = View(game_id), Use(forms.choice("use", list(Use), Use.PLAY))
+    picture, part = uploads.receive(use), view.game.part
+    shown = part_showing(picture, part)
+    assert shown
+    if view.game.setup.demo or (use == Use.HINT and not view.game.setup.saved):
+        if shown is not part or view.game.setup.demo or not own_games.add_photo(view, picture, meant=False):
+            return forms.go(own_games.place_photo(shown, picture, example=False).url())
+    elif shown is not part:
+        raise BadInput("That photo shows {other}, and this is a game of {game}.", other=shown.title, game=part.title)
+    elif not own_games.add_photo(view, picture, meant=True):
+        raise BadInput("The pieces in that photo are not this game's.")
+    return forms.go(forms.local_url("back", view.url()))
 
 
 @blueprint.post("/clock")
 def clock(game_id: int) -> tuple[str, int]:
     """Dates a game that the camera began. A phone that only looks on sends nothing else."""
-    services().games.act(game_id, now=forms.phone_time())
+    services().games.add(game_id, now=forms.phone_time())
     return "", 204
 
 
 @blueprint.post("/undo")
 def undo(game_id: int) -> Response:
-    """The `version` makes sure that what goes is what the button named."""
-    game = services().games.undo(game_id, forms.key(), forms.number("version", 0, _LATEST_VERSION))
-    if game.redo_text:
-        redo_url = url_for(".redo", game_id=game_id, version=game.version)
-        forms.tell(Phrase("Undone: {what}", what=game.redo_text), Phrase("Redo"), redo_url, post=True)
+    """The `step` makes sure that what goes is what the button named."""
+    what = View(game_id).game.undo_text
+    services().games.undo(game_id, forms.number("step", 0, _MOST_EVENTS), forms.key())
+    forms.tell(Phrase("Undone: {what}", what=what), Phrase("Redo"), url_for(".redo", game_id=game_id), post=True)
     return forms.go(url_for(".show", game_id=game_id))
 
 
 @blueprint.post("/redo")
 def redo(game_id: int) -> Response:
-    services().games.redo(game_id, forms.key(), forms.number("version", 0, _LATEST_VERSION))
+    services().games.redo(game_id, forms.key())
     return forms.go(url_for(".show", game_id=game_id))
 
 
 @blueprint.post("/checked")
 def checked(game_id: int) -> Response:
-    """A player has checked what the camera guessed against the table."""
-    services().games.mark(game_id, doubtful=False)
-    return forms.go(url_for(".show", game_id=game_id))
+    """A player has checked what the camera of an earlier release guessed."""
+    return View(game_id).say(Said("checked"))
+
+
+@blueprint.post("/score-again")
+def score_again(game_id: int) -> Response:
+    view = View(game_id)
+    rescoring.score_again(services().games, view.game, services().profile)
+    return forms.go(view.url())
 
 
 @blueprint.get("/whose")
 def whose(game_id: int) -> str:
     view = View(game_id)
     link = address.shareable(view.url())
-    return view.render("play/whose.html", link=link, code=address.qr_code(link), onward=forms.local_url("back", ""))
+    return view.render("play/whose.html", link=link, code=address.qr_code(link))
 
 
 @blueprint.post("/whose")
 def sit(game_id: int) -> Response:
     """With no `seat`, the phone is passed round."""
     view = View(game_id)
-    view.remember(asked=True, seat=view.linked_seat)
-    return forms.go(forms.local_url("back", view.url()))
-
-
-@blueprint.post("/turn-view")
-def turn_view(game_id: int) -> Response:
-    view = View(game_id)
-    view.remember(turn=(view.holder.turn + 1) % 4)
+    view.sit(view.linked_seat)
+    own_games.note(game_id)
     return forms.go(view.url())
-
-
-@blueprint.get("/hint")
-def hint(game_id: int) -> ResponseReturnValue:
-    """A hint is for one round or turn. Once that is played, the address leads back to the game."""
-    view = View(game_id)
-    waiting = [seat for seat in view.state.seats if view.pages.has_move(view.state, seat)]
-    if not view.is_current or not waiting or view.seat not in (None, *waiting):
-        return forms.go(view.url())
-    if view.seat is None and not view.holder.asked:
-        return forms.go(view.url("game.whose", back=request.full_path))
-    if view.seat is None:
-        return view.render("play/hint_for.html", waiting=waiting)
-    hints = services().worker.run(view.game.part.hints, view.state, view.seat)
-    if not hints:
-        return view.render("play/before_hint.html", seat=view.seat)
-    shown = min(forms.number("show", 0, OFFERED - 1) or 0, len(hints) - 1)
-    board, action = view.pages.hinted(view, view.seat, hints[shown])
-    return view.render("play/hint.html", seat=view.seat, hints=hints, shown=shown, board=board, action=action)
 
 
 @blueprint.get("/more")
 def more(game_id: int) -> str:
-    return View(game_id).render("play/more.html", end=End(), locked=pin.locked())
+    view = View(game_id)
+    return view.render("play/more.html", can_score_again=rescoring.would_change(view.game, services().profile))
+
+
+def _guesses(view: View) -> str:
+    """Changes whenever it is guessed afresh whose board is whose."""
+    return str(sum(map(view.state.guesses_about, view.state.seats)))
+
+
+@blueprint.get("/names")
+def names(game_id: int) -> str:
+    view = View(game_id)
+    return view.render("play/names.html", guesses=_guesses(view))
+
+
+@blueprint.post("/names")
+def save_names(game_id: int) -> Response:
+    """Each field says what it `was`, so that only the names which this phone changed are changed."""
+    view, words = View(game_id), []
+    for seat in view.state.ids:
+        if (typed := request.form.get(f"name-{seat}")) is not None and typed != forms.last(f"was-{seat}"):
+            words.append(Said("name", clean_name(typed), seat))
+    if forms.last("guesses") == _guesses(view):
+        words.append(Said("owners"))  # the page showed the boards as they are now seated
+    if not (view.game.setup.saved or view.game.setup.demo):
+        words.append(Said("saved", True))
+        forms.tell(Phrase("Saved in History."))
+    return view.say(*words)
 
 
 @blueprint.get("/setup")
 def setup(game_id: int) -> str:
-    return View(game_id).render("play/setup.html", known=saving.known_names())
+    return View(game_id).render("play/setup.html")
 
 
 @blueprint.post("/setup")
 def change_setup(game_id: int) -> Response:
     view = View(game_id)
-    return record(view, Rename(tuple(request.form.getlist("name"))), *view.pages.setup_changes(view.state))
+    return view.say(*pages_for(view.game.setup.game).setup_words(view))
+
+
+@blueprint.route("/end", methods=["GET", "POST"])
+def end(game_id: int) -> ResponseReturnValue:
+    view = View(game_id)
+    if request.method == "GET":
+        return view.render("play/end.html")
+    return view.say(Said("end", forms.choice("how", ("complete", "cut short"))))
+
+
+@blueprint.route("/total", methods=["GET", "POST"])
+def total(game_id: int) -> ResponseReturnValue:
+    """A total from the real score board. A blank takes it back."""
+    view = View(game_id)
+    seat = view.meant_seat
+    if request.method == "GET":
+        return view.render("play/total.html", seat=seat)
+    typed = forms.number("total", -_MOST_POINTS, _MOST_POINTS)
+    ended = [Said("scored")] if typed is not None and not view.state.over else []
+    return view.say(Said("total", typed, view.state.ids[seat]), *ended)
+
+
+@blueprint.post("/reread")
+@limits.takes_a_photo
+def reread(game_id: int) -> Response:
+    """A photo of one seat's, with its corners marked, in place of the way that it was first read."""
+    view = View(game_id)
+    seat = view.meant_seat
+    shot = view.state.shots.get(seat)
+    picture = uploads.receive(Use.SCORE if view.state.over else view.game.setup.use, shot and shot.north)
+    return view.say(replace(picture, sightings=(replace(picture.sightings[0], seat=view.state.ids[seat]),)))
 
 
 @blueprint.post("/delete")
 def delete(game_id: int) -> Response:
     """It does not open the game, so a damaged one can go too."""
-    pin.require()
     services().games.delete(game_id)
     forms.tell(Phrase("The game is deleted."), Phrase("Undo"), url_for(".undelete", game_id=game_id), post=True)
     return forms.go(url_for("history.games"))

@@ -1,39 +1,43 @@
-"""Past games, each player's record, and the games under way that the front page offers."""
+"""Past games, each player's record, deleted games, and the game under way that the front page offers."""
 
 import itertools
+from statistics import fmean
+from typing import Any
 
-from flask import Blueprint, Response, render_template, url_for
+from flask import Blueprint, Response, render_template, request, url_for
 
 from scoring.errors import BadInput, Phrase
-from table import history
-from table.history import Summary
-from table.names import clean_name
+from table.names import clean_name, same_name_key
+from table.record import players, rescoring
+from table.record.players import Record
+from table.record.summary import Summary
 from web import forms, pin
 from web.play import charts
 from web.play.protocol import pages_for
-from web.play.view import camera_view
+from web.play.view import camera_status
 from web.services import services
 
 GAMES_A_PAGE = 25
 MOST_RECORDS = 40  # those with the most games
-MOST_RIVALRIES = 10
-CHARTED_GAMES = 30
 _RECENT_GAMES = 5  # an unfinished game further back than this is left to History
 _MOST_PAGES = 10**6
 blueprint = Blueprint("history", __name__, url_prefix="/history")
 blueprint.add_app_template_global(pages_for, "play_pages")
 
 
-def _real_games() -> list[Summary]:
-    return [summary for summary in services().games.summaries() if not summary.demo]
+@blueprint.before_app_request
+def _complete_waiting_games() -> None:
+    """Before any total is listed, the games that waited for something that has since been entered get theirs."""
+    if request.blueprint == "history" or request.path.startswith(("/api/games", "/api/history")):
+        rescoring.score_all_again(services().games, services().profile, "waits")
 
 
 @blueprint.app_template_global()
 def game_under_way() -> Summary | None:
     """The game that the camera is following, or else the latest unfinished one."""
-    recent, followed = services().games.summaries(_RECENT_GAMES), camera_view().game
-    unfinished = [game for game in recent if not (game.finished or game.damaged or game.demo or game.cut_short)]
-    return next(iter([game for game in recent if game.id == followed] + unfinished), None)
+    games = services().games
+    unfinished = [game for game in games.summaries(most=_RECENT_GAMES) if not (game.finished or game.damaged)]
+    return next(iter([*games.summaries("id = ?", camera_status().game or 0), *unfinished]), None)
 
 
 @blueprint.get("/under-way")
@@ -42,50 +46,88 @@ def under_way() -> str:
     return render_template("play/under_way.html")
 
 
+def _page() -> dict[str, Any]:
+    """One game more than a page is fetched, to know whether there are older ones."""
+    return {"most": GAMES_A_PAGE + 1, "skip": GAMES_A_PAGE * (forms.number("page", 0, _MOST_PAGES) or 0)}
+
+
 @blueprint.get("")
 def games() -> str:
-    every, page = _real_games(), forms.number("page", 0, _MOST_PAGES) or 0
-    damaged = services().games.damaged()
-    whole = [summary for summary in every if summary.id not in damaged]
+    store = services().games
     return render_template(
         "play/history.html",
-        listed=whole[page * GAMES_A_PAGE : (page + 1) * GAMES_A_PAGE],
-        page=page,
-        has_older=len(whole) > (page + 1) * GAMES_A_PAGE,
-        damaged=damaged,
-        locked=pin.locked(),
+        listed=store.summaries(**_page()),
+        size=GAMES_A_PAGE,
+        damaged=sorted(store.found_damaged.intersection(store.ids() if store.found_damaged else ())),
+        practised=len(rescoring.ready(store, services().profile, "practised")),
+        has_deleted=bool(store.in_the_bin(1)),
     )
 
 
+@blueprint.post("/score-again")
+def score_again() -> Response:
+    """Each game can take it back by its own Undo."""
+    rescoring.score_all_again(services().games, services().profile, "practised")
+    return forms.go(url_for(".games"))
+
+
+@blueprint.get("/deleted")
+def deleted() -> str:
+    return render_template("play/deleted.html", listed=services().games.in_the_bin(**_page()), size=GAMES_A_PAGE)
+
+
+@blueprint.post("/deleted")
+def empty_the_bin() -> Response:
+    pin.require_owner()
+    services().games.remove(*(summary.id for summary in services().games.in_the_bin()))
+    return forms.go(url_for(".games"))
+
+
 @blueprint.get("/players")
-def players() -> str:
+def all_players() -> str:
     """A table for each game, or for each of its variants where those do not compare."""
-    every = _real_games()
-    records = sorted(history.records(every), key=lambda record: -len(record.totals))[:MOST_RECORDS]
-    records.sort(key=lambda record: (record.game, str(record.group), -record.wins, -record.average))
-    tables = [(*key, list(own)) for key, own in itertools.groupby(records, lambda record: (record.game, record.group))]
-    return render_template("play/players.html", tables=tables, rivalries=history.head_to_head(every)[:MOST_RIVALRIES])
+    records = sorted(players.records(services().games), key=lambda record: -record.games)[:MOST_RECORDS]
+    records.sort(key=lambda record: (record.game, str(record.variant), -record.wins, -record.average))
+    groups = itertools.groupby(records, lambda record: (record.game, record.variant))
+    return render_template("play/players.html", tables=[(*key, list(own)) for key, own in groups])
+
+
+def _of_late(record: Record, listed: list[Summary]) -> dict[str, object]:
+    """A chart of a record's totals, and its average points by part, over the games that are listed."""
+    seats = [
+        (summary, seat)
+        for summary in reversed(listed)
+        for seat, name in enumerate(summary.names)
+        if summary.counts and (summary.game, same_name_key(name)) == (record.game, record.key)
+        if record.variant in (None, summary.variant)
+    ]
+    parts = [summary.parts[seat] for summary, seat in seats if summary.parts[seat]]
+    return {
+        "chart": charts.chart([(record.name, [summary.totals[seat] or 0 for summary, seat in seats])]),
+        "parts": {part: fmean(own.get(part) or 0 for own in parts) for part in (parts[-1] if parts else ())},
+    }
 
 
 @blueprint.get("/player")
 def player() -> str:
-    every, name = _real_games(), forms.last("name")
-    records = [record for record in history.records(every) if record.name.casefold() == name.casefold()]
-    charted = [(record, charts.chart([(record.name, record.totals[-CHARTED_GAMES:])])) for record in records]
-    return render_template("play/player.html", name=name, records=charted, locked=pin.locked())
+    name = forms.last("name")
+    listed = players.games_of(services().games, name, **_page())
+    own = [record for record in players.records(services().games) if record.key == same_name_key(name)]
+    records = [(record, _of_late(record, listed)) for record in own]
+    return render_template("play/player.html", name=name, records=records, listed=listed, size=GAMES_A_PAGE)
 
 
 @blueprint.post("/player")
 def rename() -> Response:
-    """Joining two players' records cannot be undone, so that asks first."""
-    pin.require()
-    old, new = forms.last("old"), clean_name(forms.last("name"))
+    """Joining two players' records cannot be undone, so that asks first, and is the owner's to do."""
+    store, old, new = services().games, forms.last("old"), clean_name(forms.last("name"))
     if not new:
         raise BadInput("Give at least one name.")
-    taken = {name.casefold() for name in history.known_names(_real_games())} - {old.casefold()}
-    if new.casefold() in taken and not forms.last("join"):
-        question = Phrase("{name} has played too. Count the games of both as one player's?", name=new)
-        forms.tell(question, Phrase("Join them"), url_for(".rename", old=old, name=new, join=1), post=True)
-        return forms.go(url_for(".player", name=old))
-    count = services().games.rename_player(old, new)
+    if same_name_key(new) != same_name_key(old) and players.games_of(store, new, most=1):
+        if not forms.last("join"):
+            question = Phrase("{name} has played too. Count the games of both as one player's?", name=new)
+            forms.tell(question, Phrase("Join them"), url_for(".rename", old=old, name=new, join=1), post=True)
+            return forms.go(url_for(".player", name=old))
+        pin.require_owner()
+    count = players.rename(store, old, new)
     return forms.go(url_for(".player", name=new), Phrase("Games with the name corrected: {count}", count=count))

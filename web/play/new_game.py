@@ -1,18 +1,22 @@
-"""Starting a tracked game."""
+"""Starting a game that is kept in History from its first move."""
 
+from contextlib import suppress
 from random import SystemRandom
 
 from flask import Blueprint, Response, abort, render_template, request, url_for
 
 from scoring.games import NAMES
-from table import history
-from web import forms, saving
+from table.errors import DamagedGame
+from table.protocol import part_for
+from table.record import rescoring
+from web import forms
+from web.play import own_games
 from web.play.camera import has_camera
-from web.play.protocol import Start, pages_for
+from web.play.protocol import pages_for
 from web.services import services
 
 USUAL_PLAYERS = 2
-_RECENT_GAMES = 50  # searched for the last table's players
+_RECENT_GAMES = 50  # searched for the last one of its kind
 blueprint = Blueprint("new_game", __name__, url_prefix="/new/<game>")
 
 
@@ -28,29 +32,27 @@ def _has_real_camera() -> bool:
 
 @blueprint.get("")
 def show(game: str) -> str:
-    """Filled in with the last table's players, and the variant that was last played."""
-    summaries, seats = services().games.summaries(_RECENT_GAMES), pages_for(game).seats
-    names = history.last_players(summaries, game)
-    return render_template(
-        "play/new.html",
-        game=game,
-        seats=seats,
-        counts={count: count for count in seats},
-        names=names,
-        count=len(names) or min(USUAL_PLAYERS, seats[-1]),
-        known=saving.known_names(),
-        variant=next((summary.variant for summary in summaries if summary.game == game and not summary.demo), None),
-        has_camera=_has_real_camera(),
-    )
+    """Filled in `like` one game, or else like the last."""
+    games, seats, last = services().games, pages_for(game).seats, None
+    like = forms.number("like", 1, 10**18)
+    earlier = games.summaries("id = ?", like) if like else games.summaries(most=_RECENT_GAMES)
+    for summary in [summary for summary in earlier if summary.game == game][:1]:
+        with suppress(DamagedGame):
+            last = games.get(summary.id).state
+    count = len(last.seats) if last else min(USUAL_PLAYERS, seats[-1])
+    counts = {count: count for count in seats}
+    return render_template("play/new.html", game=game, counts=counts, count=count, last=last, camera=_has_real_camera())
 
 
 @blueprint.post("")
 def start(game: str) -> Response:
-    pages, how = pages_for(game), Start(forms.choice("start", list(Start), Start.TABLE))
+    pages, on_screen = pages_for(game), bool(forms.last("on_screen"))
     names = request.form.getlist("name")[: forms.number("players", pages.seats[0], pages.seats[-1])]
-    watched = bool(forms.last("watched")) and how != Start.SCREEN and _has_real_camera()
-    setup = pages.new_setup({"names": names, "watched": watched}, how)
-    if how == Start.SCREEN:
-        setup = setup.dealt(SystemRandom())
-    game_id = services().games.create(setup, key=forms.key(), now=forms.phone_time())
+    watched = bool(forms.last("watched")) and not on_screen and _has_real_camera()
+    choices = {**pages.choices(), "names": names, "watched": watched}
+    setup = part_for(game).parse_setup(choices, rescoring.owners_settings(services().profile, game))
+    game_id = services().games.create(
+        setup.dealt(SystemRandom()) if on_screen else setup, key=forms.key(), now=forms.phone_time()
+    )
+    own_games.note(game_id)
     return forms.go(url_for("game.show", game_id=game_id))

@@ -1,41 +1,53 @@
-"""What a game's folder gives the pages of tracked games: the object `PLAY` in `web/<name>/play.py`.
+"""What a game's folder gives the pages of games: the object `PLAY` in `web/<name>/play.py`.
 
 Its `templates/play_parts.html` holds the macros that the shared templates call: `new_choices`, `rare_choices`,
-`setup_fields`, `menu`, `before_hint`, `beside_hint` and `part`.
+`setup_fields`, `menu` and `part`.
 """
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from enum import StrEnum
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from scoring.errors import Phrase
-from scoring.hint import Hint
-from table.model import Action, Setup
+from scoring.fields import Place
 from table.review import Miss
+from table.tracker.evidence import Said, Shot
 from web.boards import Board
-
-if TYPE_CHECKING:
-    from web.play.view import View
+from web.play.view import View
 
 
-class Start(StrEnum):
-    """How a new game begins."""
+@dataclass(frozen=True)
+class Notice:
+    """Something that needs a look, with a link to `url`, or a button that `posts` there."""
 
-    TABLE = "table"
-    UNDER_WAY = "under-way"
-    SCREEN = "screen"  # the app deals
+    id: str
+    text: Phrase
+    label: Phrase | str = ""
+    url: str = ""
+    posts: bool = False
+    tone: str = "warn"
+
+
+@dataclass(frozen=True)
+class Editable:
+    """A board, a drop or a pier as the editor shows it. It asks for the places `to_fill` one by one."""
+
+    subject: str
+    tokens: Mapping[Place, str]
+    board: Board  # with every place that can be changed
+    doubtful: Collection[Place]
+    shot: Shot | None
+    said: Callable[[Place, str], Said]  # the word that puts a token on a place
+    to_fill: Collection[Place] = ()
 
 
 @dataclass(frozen=True)
 class Scene:
-    """One step of a replay: each seat's board and total, and what all shared, with the address that corrects it."""
+    """One step of a replay: each seat's board, and what all shared."""
 
     boards: Sequence[Board]
-    totals: Sequence[int]
     shared: Board | None = None
-    correct_url: str = ""
 
 
 @dataclass(frozen=True)
@@ -55,16 +67,15 @@ class PlayPages:
     own_subject: str  # what lies before each seat; any other subject is shared by all
     variants: Mapping[Any, Phrase]  # the name of each `State.variant`
     parts: Mapping[str, Phrase]  # the name of each part of a score
-    new_setup: Callable[[Mapping[str, Any], Start], Setup]  # from the choices that all games share, and the form
-    setup_changes: Callable[[Any], list[Action]]  # what the form of `setup_fields` sent
-    show: Callable[["View"], str]  # the game's main page
-    moment: Callable[[Any], int]  # the round or turn: a half-made choice lapses when it changes
-    title: Callable[[Any], Phrase]  # of the main page
-    has_move: Callable[[Any, int], bool]  # whether a seat has yet to play at this moment
-    hinted: Callable[["View", int, Hint], tuple[Board, Action]]  # a seat's hint drawn, and the action that plays it
-    scene: Callable[["View", Any], Scene]
-    comparison: Callable[["View", Miss], Comparison]
-    entry_pages: Mapping[str, str] = field(default_factory=dict)  # for a subject with its own page to tap it in
+    choices: Callable[[], Mapping[str, Any]]  # of a new game: what its form sent, or what this phone last chose
+    setup_words: Callable[[View], list[Said]]  # what the form of `setup_fields` changed
+    show: Callable[[View], str]  # the game's main page
+    title: Callable[[Any], Phrase]  # of that page
+    notices: Callable[[View], list[Notice]]  # the game's own questions
+    board: Callable[[View, int], Board]  # a seat's, small
+    editable: Callable[[View, str], Editable]  # by its subject
+    scene: Callable[[View, Any], Scene]
+    comparison: Callable[[View, Miss], Comparison]
 
 
 def pages_for(game: str) -> PlayPages:

@@ -1,73 +1,82 @@
-"""A tracked game, as one phone sees it."""
+"""A game, as one phone sees it."""
 
-import hashlib
-from collections.abc import Collection, Sequence
+import zlib
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from flask import render_template, url_for
+from flask import Response, render_template, url_for
 
 from scoring.errors import Phrase
-from scoring.fields import Place
-from table import history
-from table.log import Game
-from table.seen import Question
-from table.tracking import Doubt
+from table.errors import Stale
+from table.record import rescoring
+from table.record.log import Entry, Game
+from table.record.state import Result
+from table.tracker.evidence import Evidence
 from web import forms, memory
-from web.play.protocol import PlayPages, pages_for
 from web.services import services
 
-_LARGEST_MOMENT = 999
+_HIGHEST_ID = 10**6
 
 
 @dataclass(frozen=True)
 class Holder:
-    """Whose a phone is in one game. Once `asked`, no `seat` means everyone's. `turn` is in quarter turns of the view."""
+    """Whose a phone is in one game."""
 
-    asked: bool = False
-    seat: int | None = None
-    turn: int = 0
+    seat: int | None = None  # by its id
+    guesses: int | None = None  # how often that seat's board had been a guess, when the player knew it by sight
+    turn: int = 0  # of the view, in quarter turns
 
 
 @dataclass(frozen=True)
-class CameraView:
-    """The game that the camera is following, if it is; what it doubts; and any problem, which may blind it."""
+class CameraStatus:
+    """The game that the camera is following, if it is; and any problem, which may blind it."""
 
     game: int | None = None
-    doubts: Sequence[Doubt] = ()
     problem: Phrase | None = None
     can_see: bool = False
 
 
-def camera_view() -> CameraView:
+def camera_status() -> CameraStatus:
     """Empty where there is no camera."""
     station = services().station
     if not station or not station.has_camera:
-        return CameraView()
+        return CameraStatus()
     status = station.watcher.status
-    can_see = station.frame is not None and station.alive and not status.trouble
-    return CameraView(status.game, status.doubts, station.problem, can_see)
+    return CameraStatus(
+        status.game, station.problem, station.frame is not None and station.alive and not status.trouble
+    )
 
 
 class View:
-    """Made afresh for each request. Raises NoSuchGame or DamagedGame."""
+    """Made afresh for each request. Addresses name a seat by its id. Raises NoSuchGame or DamagedGame."""
 
     def __init__(self, game_id: int) -> None:
-        self.game: Game = services().games.get(game_id)
-        self.state: Any = self.game.state
-        self.pages: PlayPages = pages_for(self.game.setup.game)
-        self.camera = camera_view()
+        games = services().games
+        self._see(rescoring.completed(games, games.get(game_id), services().profile))
+        self.camera = camera_status()
+
+    def _see(self, game: Game) -> None:
+        self.game = game
+        self.state: Any = game.state
+        self.result: Result = self.state.result
 
     @cached_property
     def holder(self) -> Holder:
-        holder = memory.recall(f"seat {self.game.id}", Holder)
-        # A restored backup can put another game under the same id.
-        return holder if holder.seat in (None, *self.state.seats) else Holder()
+        return memory.recall(f"seat {self.game.id}", Holder)
 
     def remember(self, **changes: Any) -> None:
         """Changes what this phone keeps as its `holder`."""
-        memory.keep(f"seat {self.game.id}", replace(self.holder, **changes))
+        self.holder = replace(self.holder, **changes)
+        memory.keep(f"seat {self.game.id}", self.holder)
+
+    def sit(self, seat: int | None) -> None:
+        """Makes a seat this phone's own, or none."""
+        if seat is None:
+            self.remember(seat=None)
+        else:
+            self.remember(seat=self.state.ids[seat], guesses=self.state.guesses_about(seat))
 
     @property
     def is_shared(self) -> bool:
@@ -75,24 +84,39 @@ class View:
         return len(self.state.seats) > 1
 
     @property
+    def own_seat(self) -> int | None:
+        """This phone's, unless its board has since been told from the others only by a guess."""
+        if self.holder.seat not in self.state.ids:
+            return None
+        seat = int(self.state.ids.index(self.holder.seat))
+        return seat if self.holder.guesses in (None, self.state.guesses_about(seat)) else None
+
+    @property
     def linked_seat(self) -> int | None:
-        """The seat that the address names."""
-        return forms.number("seat", 0, len(self.state.seats) - 1)
+        """The seat that the address names, if it is still in the game."""
+        linked = forms.number("seat", 0, _HIGHEST_ID)
+        return self.state.ids.index(linked) if linked in self.state.ids else None
 
     @property
     def seat(self) -> int | None:
         """The seat that the address names, else this phone's own."""
-        seats = self.linked_seat, self.holder.seat, None if self.is_shared else 0
+        seats = self.linked_seat, self.own_seat, None if self.is_shared else 0
         return next((seat for seat in seats if seat is not None), None)
 
     @property
-    def moment(self) -> int:
-        return self.pages.moment(self.state)
+    def meant_seat(self) -> int:
+        """The seat that a form or a page about one board is for. Raises Stale if it has left the game."""
+        if forms.last("seat") and self.linked_seat is None:
+            raise Stale()
+        return self.seat or 0
 
-    @property
-    def is_current(self) -> bool:
-        """Whether the half-made choice in the address belongs to this round or turn."""
-        return forms.number("moment", 0, _LARGEST_MOMENT) == self.moment
+    def moment(self, seat: int) -> str:
+        """Goes with a half-made choice, which lapses when the seat's situation changes."""
+        return f"{zlib.crc32(repr(self.state.situation(seat)).encode()):x}"
+
+    def is_current(self, seat: int) -> bool:
+        """Whether the choice in the address still holds."""
+        return forms.last("moment") == self.moment(seat)
 
     @property
     def followed(self) -> bool:
@@ -100,35 +124,34 @@ class View:
         return self.camera.game == self.game.id and self.camera.can_see
 
     @property
-    def doubts(self) -> Sequence[Doubt]:
-        return self.camera.doubts if self.camera.game == self.game.id else ()
-
-    def doubted_places(self, subject: str, seat: int | None, whole: Collection[Place]) -> list[Place]:
-        """Where the camera has only guessed. A doubt that names no place is about the `whole`."""
-        own = (doubt for doubt in self.doubts if doubt.subject == subject and seat in (None, doubt.seat))
-        return [place for doubt in own for place in doubt.places or whole]
-
-    @cached_property
-    def questions(self) -> list[Question]:
-        """Those about this phone's own board come first."""
-        return sorted(services().keeper.questions(self.game.id), key=lambda question: question.seat != self.holder.seat)
-
-    @property
     def stamp(self) -> str:
         """Changes whenever a page of this game would."""
-        questions = [question.id for question in services().keeper.questions(self.game.id)]
-        return f"{self.game.version}-{hashlib.sha256(repr((questions, self.camera)).encode()).hexdigest()[:8]}"
+        return f"{self.game.version}-{zlib.crc32(repr(self.camera).encode()):x}"
 
-    @property
-    def bg_stats_url(self) -> str:
-        """Hands the game to the BG Stats app."""
-        game = self.game
-        return history.bg_stats_link(history.Summary(game.id, game.started, game.ended, **history.summary_json(game)))
-
-    def url(self, endpoint: str = "game.show", **arguments: Any) -> str:
+    def url(self, endpoint: str = "game.show", seat: int | None = None, **arguments: Any) -> str:
         """The address of one of this game's pages."""
-        return url_for(endpoint, game_id=self.game.id, **arguments)
+        return url_for(endpoint, game_id=self.game.id, seat=None if seat is None else self.state.ids[seat], **arguments)
+
+    def say(self, *evidence: Evidence, to: str | None = None) -> Response:
+        """Records what a form said, and goes `to` a page: by default the form's `back`, or else the game's own."""
+        return self.say_if_current(None, lambda: evidence, to)
+
+    def say_if_current(
+        self, seat: int | None, words: Callable[[], Sequence[Evidence]], to: str | None = None
+    ) -> Response:
+        """As `say`, for words about a seat's situation. Raises Stale if that has changed, unless by this very form."""
+
+        def entries(game: Game) -> list[Entry]:
+            self._see(game)
+            if seat is not None and not (seat in self.state.seats and self.is_current(seat)):
+                raise Stale()
+            return game.entries_for(words())
+
+        self._see(services().games.change(self.game.id, entries, forms.key(), forms.phone_time()))
+        services().album.hold(self.game.id, self.state.needed_photos)
+        return forms.go(to or forms.local_url("back", self.url()))
 
     def render(self, template: str, **values: Any) -> str:
         """A template that extends `play/page.html`."""
-        return render_template(template, view=self, game=self.game, state=self.state, setup=self.game.setup, **values)
+        about = {"game": self.game, "state": self.state, "setup": self.game.setup, "result": self.result}
+        return render_template(template, view=self, **about, **values)

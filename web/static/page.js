@@ -167,6 +167,7 @@ function send(form, button, photo) {
     fields.set("key", crypto.getRandomValues(new Uint32Array(2)).join("-")); // another photo from this form is no repeat
   }
   fields.append("clock", Date.now());
+  fields.append("zone", -new Date().getTimezoneOffset());
   return visit(url, { body: form.enctype === "multipart/form-data" ? fields : new URLSearchParams(fields), how, photo: photo?.bytes });
 }
 
@@ -207,7 +208,6 @@ document.addEventListener("click", async (event) => {
   const { target } = event, link = target.closest("a[href]");
   lastButton = target.closest("button");
   if (target.type === "file") picking = target;
-  if (lastButton?.dataset.fills) document.getElementById(lastButton.dataset.fills).value = lastButton.textContent;
   if (target.id === "sheet") target.close(); // a tap on its backdrop
   if (link?.origin !== location.origin || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();

@@ -1,4 +1,4 @@
-// The players of a new game, parts of a page that keep themselves up to date, and the phone's clock.
+// The players' names, parts of a page that keep themselves up to date, and the phone's clock.
 "use strict";
 
 const REFRESH_MS = 1500;
@@ -39,7 +39,7 @@ document.addEventListener("shown", () => {
   const url = document.querySelector("[data-clock-url]")?.dataset.clockUrl;
   if (!url || clocksSent.has(url)) return;
   clocksSent.add(url);
-  fetch(url, { method: "POST", body: new URLSearchParams({ clock: Date.now() }) }).catch(() => clocksSent.delete(url));
+  fetch(url, { method: "POST", body: new URLSearchParams({ clock: Date.now(), zone: -new Date().getTimezoneOffset() }) }).catch(() => clocksSent.delete(url));
 });
 
 async function refreshParts() {
@@ -54,3 +54,13 @@ async function keepRefreshing() {
   setTimeout(keepRefreshing, REFRESH_MS);
 }
 setTimeout(keepRefreshing, REFRESH_MS);
+
+// On the page that names the boards, a name that another board has is swapped with this one's.
+document.addEventListener("click", ({ target }) => {
+  const chip = target.closest("[data-names]");
+  if (!chip) return;
+  const field = document.getElementById(chip.dataset.names);
+  const other = [...document.querySelectorAll("[data-seat-name]")].find(({ value }) => value === chip.textContent);
+  if (other) other.value = field.value;
+  field.value = chip.textContent;
+});

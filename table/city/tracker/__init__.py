@@ -1,0 +1,1 @@
+"""Works out a game of Shake That City from its evidence. Start at `telling.py`."""

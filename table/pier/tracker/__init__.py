@@ -1,0 +1,1 @@
+"""Works out a game of Pier 1 from its evidence. Start at `telling.py`."""

@@ -1,0 +1,79 @@
+"""What is not settled about the likeliest history of a pier.
+
+`found` is always that history followed by its close rivals, and places are in its frame.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from scoring.fields import Place
+from scoring.pier.cards import CARDS
+from scoring.pier.position import north_west, step, trimmed
+from scoring.pier.score import score
+from table.pier.tracker.following import Followed
+from table.pier.tracker.histories import History
+from table.pier.tracker.sights import REACH, distance
+from table.tracker.doubts import CLOSE, About, Doubt
+
+_PROVED = 4.0  # the lead of a card's face over any other, from which it is sure though every reading was marked
+
+
+def _disputed(found: Sequence[History]) -> set[Place]:
+    """The places at which a rival differs."""
+    best, *rivals = found
+    disputed = set()
+    for rival in rivals:
+        shift = step(rival.course.shift, best.course.shift, -1)
+        other = {step(place, shift): here for place, here in rival.pier.placed.items()}
+        disputed |= {place for place, _ in best.pier.placed.items() ^ other.items()}
+    return disputed
+
+
+def _unproved(best: History) -> set[Place]:
+    """The cards that were never read clearly, and those where the deck or the rules have overruled the pictures."""
+    course, places = best.course, set()
+    evidence, last = course.evidence(), course.turns[-1]
+    for place, card in course.layout.items():
+        against_inspector = last.inspectors.get(card, 0) * (-1 if place in best.pier.inspectors else 1)
+        against_face = lead = 0
+        if best.names[card] in CARDS:
+            others = np.delete(evidence[card], CARDS.index(best.names[card]))
+            lead = evidence[card, CARDS.index(best.names[card])] - others.max()
+            against_face = -lead
+        never_clear = card not in course.clear and (last.is_leap or lead < _PROVED)
+        if never_clear or max(against_face, against_inspector) > CLOSE:
+            places.add(place)
+    return places
+
+
+def _parted_earlier(best: History, rival: History) -> bool:
+    """Whether two histories differed already before the latest turn."""
+    return [turn.after for turn in best.turns[:-1]] != [turn.after for turn in rival.turns[: len(best.turns) - 1]]
+
+
+def of(found: Sequence[History], followed: Followed, over: bool, checked: bool) -> list[Doubt]:
+    """A person may have `checked` the whole pier since its last picture."""
+    best, *rivals = found
+    course, sight = best.course, None if checked else followed.sight
+    vouched = {place for place, card in course.layout.items() if course.inspected.get(card, (0, 0))[1]}
+    unexplained = _unproved(best) - vouched
+    if sight:
+        unexplained |= course.misfits(sight)
+        hidden = {step(place, course.shift, -1) for place in sight.unsure if not sight.shows_a_card(place)}
+        near = {place for place in hidden - course.no_card if 0 < distance(place, course.layout) < REACH}
+        unexplained |= near if course.turns[-1].is_leap else set()
+    other_scores = [rival for rival in rivals if score(rival.pier).total != score(best.pier).total]
+    other_cards = [rival for rival in other_scores if trimmed(rival.pier.placed) != trimmed(best.pier.placed)]
+    lasted = over or any(_parted_earlier(best, rival) for rival in other_scores)
+    doubts = []
+    places = set() if checked else (_disputed(found) - vouched) | unexplained
+    if places or (followed.strange and not checked):
+        marks = tuple(sorted(step(place, north_west(course.layout), -1) for place in places))
+        matters = bool(unexplained or other_cards) or followed.strange or not over  # any card may yet count
+        doubts.append(Doubt(About.PLACES, 0, marks, matters, lasted))
+    if len(other_scores) > len(other_cards):
+        doubts.append(Doubt(About.MARKERS, 0, lasted=lasted))
+    if course.drawn_by == "guess" and not over:
+        doubts.append(Doubt(About.DROP, matters=False))
+    return doubts
