@@ -14,7 +14,7 @@ from collections import deque
 from contextlib import suppress
 from pathlib import Path
 
-from card import PIN_FILE, PROGRAM, files, wifi
+from card import PIN_FILE, PROGRAM, STATUS_FILE, files, wifi
 from card.progress import Progress
 
 BOOT = Path("/boot/firmware")
@@ -91,7 +91,7 @@ def _install_when_possible(progress: Progress) -> None:
     _wait_for_the_network(progress)
     _wait_for_the_clock(progress)
     progress.report("Waiting for the Pi's own set-up")
-    _output("cloud-init", "status", "--wait")  # it may be using apt
+    _output("timeout", "10m", "cloud-init", "status", "--wait")  # it may be using apt, or waiting for a keyboard
     pause = FIRST_PAUSE_SECONDS
     while True:
         try:
@@ -115,6 +115,10 @@ def _unpack(program: bytes) -> None:
         ) from error
 
 
+def _report_ready(progress: Progress) -> None:
+    progress.report("tablescore is ready", f"Open http://{socket.gethostname()}.local/", "ready")
+
+
 def _install(program: bytes, progress: Progress) -> None:
     progress.report("Waiting for the Pi's own set-up")
     progress.serve(on_port_80=not _is_installed())
@@ -129,7 +133,7 @@ def _install(program: bytes, progress: Progress) -> None:
         progress.report(heading, f"{advice}\n\n{cause}", "failed")
         progress.serve(on_port_80=not _is_installed())  # a version that failed to start has taken the port away
     else:
-        progress.report("tablescore is ready", f"Open http://{socket.gethostname()}.local/", "ready")
+        _report_ready(progress)
     shutil.rmtree(UNPACKED, ignore_errors=True)
 
 
@@ -139,6 +143,8 @@ def _take_the_pin(progress: Progress) -> None:
         taken = subprocess.run(["/usr/local/bin/tablescore", "pin", "--set"], input=digits, capture_output=True)
         if taken.returncode:
             progress.report("The PIN on the card was not taken", f"{PIN_FILE}: {taken.stderr.decode()}", "failed")
+        elif PIN_FILE in files.read_text(BOOT / STATUS_FILE):  # that complaint is out of date
+            _report_ready(progress)
 
 
 def main() -> None:

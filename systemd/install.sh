@@ -60,10 +60,10 @@ has_libraries() {
 
 install_libraries() {
     export DEBIAN_FRONTEND=noninteractive
-    dpkg --configure --pending || true # after a power cut. What it cannot finish, --fix-broken does
-    apt-get update --error-on=any &&
-        apt-get install -y --no-install-recommends --fix-broken &&
-        packages | xargs apt-get install -y --no-install-recommends
+    # With nobody to ask, a settings file that was changed is kept.
+    set -- apt-get install -y --no-install-recommends -o Dpkg::Options::=--force-confold
+    dpkg --force-confold --configure --pending || true # after a power cut. What it cannot finish, --fix-broken does
+    apt-get update --error-on=any && "$@" --fix-broken && packages | xargs "$@"
 }
 
 # Each version has a folder of its own, and $program/venv is a link to the one in use.

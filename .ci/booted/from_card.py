@@ -155,10 +155,13 @@ def upgrades() -> None:
 
 
 def installs_only_once() -> None:
-    """When the hook runs again, the service is left alone."""
+    """When the hook runs again, the service is left alone. A PIN that is too short is refused, until it is mended."""
     process = run("systemctl", "show", "--property=MainPID", "tablescore")
-    run("sh", BOOT / "tablescore/card/boot.sh")
-    wait_for_the_card()
+    for typed, told, holding in (("12", "4 to 12 digits", PIN), ("1234", "is ready", "1234")):
+        (BOOT / "tablescore-pin.txt").write_text(typed)
+        run("sh", BOOT / "tablescore/card/boot.sh")
+        wait_for_the_card()
+        assert told in STATUS.read_text() and unlock(holding)
     assert run("systemctl", "show", "--property=MainPID", "tablescore") == process
 
 

@@ -24,6 +24,11 @@ def allowed(user: str, action: str) -> bool:
     return succeeds("runuser", "-u", user, "--", "sh", "-c", ask)
 
 
+def as_service(name: str, script: str) -> str:
+    process = run("systemctl", "show", "--property=MainPID", "--value", name).strip()
+    return run("nsenter", "--mount", "--target", process, "setpriv", f"--reuid={name}", "sh", "-c", script)
+
+
 def installs() -> None:
     """The installer starts the service, on ports 80 and 8000, and prints the PIN."""
     summary = run(INSTALLER).split("\n\n")[-1].strip()
@@ -60,6 +65,14 @@ def has_a_hotspot() -> None:
     run("systemctl", "is-active", "tablescore-hotspot")
 
 
+def can_pass_on_a_refusal() -> None:
+    """From inside their sandboxes, the hotspot's service can write why it was refused, and the server can read it."""
+    refusal = "/var/lib/tablescore-hotspot/refused"
+    as_service("tablescore-hotspot", f"echo no >{refusal}")
+    assert as_service("tablescore", f"cat {refusal}") == "no\n"
+    Path(refusal).unlink()
+
+
 def follows_a_rename() -> None:
     """The running server answers to the machine's new name."""
     assert fetch("/", headers={"Host": "kitchen.local"}).status == 403
@@ -91,4 +104,14 @@ def switches_off() -> None:
 
 
 start_afresh()
-check(installs, reads, doctor_agrees, has_few_rights, has_a_hotspot, follows_a_rename, backs_up, switches_off)
+check(
+    installs,
+    reads,
+    doctor_agrees,
+    has_few_rights,
+    has_a_hotspot,
+    can_pass_on_a_refusal,
+    follows_a_rename,
+    backs_up,
+    switches_off,
+)
