@@ -5,14 +5,12 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from table.pier.actions import SetPier
 
 import tablescore
-from scoring.pier.settings import PierSettings
-from table.pier.setup import PierSetup
 from table.worker import Worker
 from tests import examples
 from tests.examples import DROP, PIER
+from tests.games.playing import photo_of, pier_setup
 from web.app import create_app
 from web.services import Services
 
@@ -66,7 +64,7 @@ def test_a_game_that_is_not_there(client, digits):
 
 def test_a_damaged_game_is_named_and_the_others_are_exported(client, services):
     for name in "ABC":
-        services.games.create(PierSetup((name,), PierSettings(), level=0), SetPier(tuple(PIER)))
+        services.games.create(pier_setup(names=[name]), photo_of("pier", PIER))
     assert "Damaged-Games" not in client.get("/api/history.json").headers
     with closing(sqlite3.connect(services.games.database.path)) as db, db:
         db.execute("UPDATE events SET body = 'rubbish' WHERE game = 2")

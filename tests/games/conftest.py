@@ -1,5 +1,4 @@
 import pytest
-from table.keeper import Keeper
 
 from table.record.store import Games
 
@@ -7,8 +6,3 @@ from table.record.store import Games
 @pytest.fixture
 def games(home):
     return Games(home)
-
-
-@pytest.fixture
-def keeper(games):
-    return Keeper(games)
