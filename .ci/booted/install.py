@@ -1,11 +1,15 @@
 """The first boot: installing on a blank system, using the service, and switching off from the page."""
 
+import html
 import json
 import re
 import shutil
 import signal
 import socket
+import ssl
+from http.client import HTTPSConnection
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from owner import DATA, FORM, HOTSPOT, INSTALLER, check, fetch, games, reads, run, start_afresh, succeeds, unlock
 
@@ -73,6 +77,18 @@ def can_pass_on_a_refusal() -> None:
     Path(refusal).unlink()
 
 
+def invites_a_phone() -> None:
+    """The page for a phone as the camera opens over HTTPS."""
+    link = re.findall('href="(https:.*?)"', fetch("/device/phone", headers=unlock()).body.decode())[0]
+    address = urlsplit(html.unescape(link))
+    past_the_warning = ssl.create_default_context()
+    past_the_warning.check_hostname = False
+    past_the_warning.verify_mode = ssl.CERT_NONE
+    phone = HTTPSConnection("127.0.0.1", address.port, timeout=60, context=past_the_warning)
+    phone.request("GET", f"{address.path}?{address.query}")
+    assert b"<video" in phone.getresponse().read()
+
+
 def follows_a_rename() -> None:
     """The running server answers to the machine's new name."""
     assert fetch("/", headers={"Host": "kitchen.local"}).status == 403
@@ -111,6 +127,7 @@ check(
     has_few_rights,
     has_a_hotspot,
     can_pass_on_a_refusal,
+    invites_a_phone,
     follows_a_rename,
     backs_up,
     switches_off,
