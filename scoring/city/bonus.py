@@ -102,6 +102,7 @@ def progress(city: City) -> list[Progress]:
     return [*tiles, _corner(city)]
 
 
+@lru_cache(maxsize=512)  # a hint that moves a tile asks about each of some 300 boards several times
 def flipped(city: City) -> frozenset[int]:
     """The bonus tiles that score."""
     return frozenset(tile.tile for tile in progress(city) if tile.missing == 0)
