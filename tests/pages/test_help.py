@@ -10,7 +10,7 @@ from scoring.pier.settings import PierSettings
 )
 def test_help_sets_up_the_box_and_explains_the_marks(client, game, set_up, explained):
     page = client.get(f"/help/{game}").text
-    for words in (set_up, explained, "dashed square", "gold ring", "Ends near"):
+    for words in (set_up, explained, "dashed square", "gold ring", "Ends near", "42?", "no total yet"):
         assert words in page
 
 

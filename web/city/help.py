@@ -42,7 +42,11 @@ def examples() -> dict[str, object]:
         (Cell("S", badge="3"), Phrase("The points that this tile earns. On a score, tap it to see why.")),
         (Cell("P", looks={"unsure"}), Phrase("The photo left this place in doubt. Compare it with the table.")),
         (Cell("H", looks={"new"}), Phrase("A tile that is being laid.")),
-        (Cell(ground=plain, looks={"open"}), Phrase("A dashed square: the chosen pattern fits here.")),
+        (Cell(ground=plain, looks={"fits"}), Phrase("A tinted cell: the chosen pattern can cover it.")),
+        (
+            Cell(ground=plain, looks={"fits", "open"}),
+            Phrase("A dashed square marks each place where it fits. Tap one to try it."),
+        ),
         (Cell("R", looks={"lit"}), Phrase("A gold ring: a place that the reason speaks of.")),
         (Cell(ground=plain), Phrase("The zone: what a shop is worth here.")),
         (Cell(ground=drawing.Ground("1", True, False)), Phrase("Concrete.")),

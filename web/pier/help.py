@@ -22,6 +22,10 @@ def _mark(token: str, look: str = "", badge: str = "") -> Board:
     return board
 
 
+def _empty_place() -> Board:
+    return drawing.of_cards({}).include([(0, 0)])
+
+
 def examples() -> dict[str, object]:
     """What help.html draws."""
     one_card = Pier({}).with_cards({(0, 1): PlacedCard("B2")})
@@ -39,9 +43,10 @@ def examples() -> dict[str, object]:
             (_mark("R4", "new"), Phrase("The card that is being played. Arrows show what slides.")),
             (_mark("M", badge="×"), Phrase("This MOMO is found, and leaves the pier.")),
             (
-                drawing.of_cards({}).include([(0, 0)]),
+                _empty_place(),
                 Phrase("A dashed square is an empty place. In a hint, the push ends there."),
             ),
+            (_empty_place().mark([(0, 0)], "open"), Phrase("A brighter dashed square: the drawn card may go here.")),
             (_mark("B6", "lit"), Phrase("A gold ring: a place that the reason speaks of.")),
             (
                 _mark("R6", "offered"),
