@@ -16,7 +16,7 @@ _NUMBERS_DEPTH = 0.34  # of the strip that numbers the rows and columns, in cell
 class Cell:
     """One place. `piece` and `ground` are whatever the game's `pieces.html` draws; `name` is said aloud.
 
-    `looks` are style classes: unsure, chosen, new, lit, open, best, faded. With a `tap` (a name and a value)
+    `looks` are style classes: unsure, chosen, new, lit, open, faded. With a `tap` (a name and a value)
     the cell is a button of the form round the board; with a `link`, it is a link.
     """
 

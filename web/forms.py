@@ -50,7 +50,7 @@ def number(name: str, least: int, most: int) -> int | None:
     typed = fields.text(last(name)[: fields.LONGEST_TEXT], name)
     if not typed:
         return None
-    if not re.fullmatch("-?[0-9]{1,18}", typed) or not least <= int(typed) <= most:
+    if not re.fullmatch("[-+]?[0-9]{1,18}", typed) or not least <= int(typed) <= most:
         raise BadInput("Give a whole number from {least} to {most}.", least=least, most=most)
     return int(typed)
 
@@ -98,16 +98,15 @@ def phone_time() -> datetime | None:
     return now if now.year in _PLAUSIBLE_YEARS else None
 
 
-def tell(message: Phrase, label: Phrase | None = None, url: str = "", post: bool = False) -> None:
+def tell(message: Phrase, label: Phrase | None = None, url: str = "", post: bool = False, tone: str = "told") -> None:
     """Puts a notice on the next page. With a `label`, it has a link to `url`, or a button that posts there."""
     notice: Any = {"text": str(translated(message)), "label": str(translated(label or "")), "url": url, "post": post}
-    flash(notice)
+    flash(notice | {"tone": tone})
 
 
 def warn(message: Phrase) -> None:
     """As `tell`, for something that went wrong."""
-    notice: Any = {"text": str(translated(message)), "tone": "warn"}
-    flash(notice)
+    tell(message, tone="warn")
 
 
 def go(url: str, message: Phrase | None = None) -> Response:

@@ -56,6 +56,8 @@ def say(game_id: int) -> Response:
     """Goes on to the next tile that may have been earned, or in a game under way, whose goals are not known."""
     view = city_view(game_id)
     seat, tile = view.meant_seat, forms.number("tile", 0, LINE_TILES[-1]) or 0
+    if view.game.setup.deals:
+        raise forms.malformed()
     if forms.last("goals"):
         onward = view.say(*_goals_said(view.state, seat, tile))
     else:

@@ -68,25 +68,21 @@ def small_board(view: View, seat: int) -> Board:
 def _explained(view: View, seat: int) -> dict[str, Any]:
     """The board. A tap on a tile says what it earns, and one on an empty or doubtful cell opens the editor."""
     state: CityState = view.state
-    city, at, back = state.cities[seat], forms.place("why"), view.url(seat=view.linked_seat)
+    city, at = state.cities[seat], forms.place("why")
     result = score_of(city)
     notes = result.notes if advice.quotes_points(state) else result.certain_notes
     board = drawing.of_scored_city(city, notes if state.over else (), view.holder.turn)
     explained = state.tokens(seat).keys() - set(state.doubted_places(seat))
     if not state.setup.deals:
-        board.link(CELLS, lambda cell: view.url("editor.show", seat, at=forms.place_text(cell), back=back))
+        board.link(CELLS, lambda cell: view.editor_url(seat, cell))
     board.link(explained, lambda cell: view.url(seat=seat, why=None if cell == at else forms.place_text(cell)))
     for number, tile in board.edge.items():
         tile.link = view.url("bonus_tiles.show", seat, tile=number)
-    if at not in explained:
+    if not at or at not in explained:
         return {"board": _marked(view, seat, board)}
     own = [note for note in result.notes_at(at) if note in notes]
     board.mark([at], "chosen").mark({cell for note in own for cell in (*note.places, *note.because)} - {at}, "lit")
-    return {
-        "board": board,
-        "notes": own,
-        "change_url": view.url("editor.show", seat, at=forms.place_text(at), back=back),
-    }
+    return {"board": board, "notes": own, "change_url": view.editor_url(seat, at)}
 
 
 def _moving(view: View, seat: int) -> dict[str, Any]:
@@ -105,6 +101,8 @@ def _moving(view: View, seat: int) -> dict[str, Any]:
         },
     }
     if seat in state.missing:
+        if not state.tokens(seat):  # with no board to draw, the patterns take its place
+            shown["board"] = drawing.of_drop(offer.drop, view.holder.turn, colour or None)
         return shown
     if current and (forms.last("bar") or (forms.last("hint") and not state.bar_is_known(seat))):
         return shown | {"asks_for_the_bar": True, "onward": language.here() if forms.last("hint") else ""}
@@ -147,7 +145,9 @@ def _hinted(view: View, seat: int) -> dict[str, Any]:
         shown["goals_url"] = view.url(
             "bonus_tiles.show", seat, tile=wanted, back=language.here(), one=tile is not None or None
         )
-    return shown | {"board": _with_move(view, seat, offered[number - 1])}
+    board = _with_move(view, seat, offered[number - 1])
+    board.link(state.doubted_places(seat), lambda cell: view.editor_url(seat, cell))
+    return shown | {"board": board}
 
 
 def _relocating(view: View, seat: int) -> dict[str, Any]:

@@ -18,7 +18,7 @@ from table.city.setup import HOUSE_RULES
 from table.city.state import CityState, Frame
 from table.review import Miss
 from table.tracker.doubts import About
-from table.tracker.evidence import Said
+from table.tracker.evidence import Said, Use
 from vision.reading import tokens_of
 from web import forms, language, memory
 from web.boards import Board
@@ -73,6 +73,8 @@ def _setup_words(view: View) -> list[Said]:
 def _title(state: CityState) -> Phrase:
     if state.over:
         return Phrase("Final scores") if len(state.seats) > 1 else Phrase("Final score")
+    if state.setup.use == Use.HINT and not any(map(state.tokens, state.seats)) and state.missing:
+        return Phrase("Hint")  # only a board tells the round
     if state.doubted(About.ROUND):
         return Phrase("About round {round}", round=state.round)
     return Phrase("Round {round} of {last}", round=state.round, last=ROUNDS)
@@ -83,29 +85,35 @@ def _notices(view: View) -> list[Notice]:
     found = []
     if (drop := state.doubted(About.DROP)) and not view.followed:
         url = view.url("editor.show", subject="shake", back=language.here())
-        found.append(
-            Notice("check-drop", Phrase("Doubtful cubes: {count}", count=len(drop.places)), Phrase("Check"), url)
-        )
+        text = Phrase("Doubtful cubes: {count}", count=len(drop.places))
+        found.append(Notice("check-drop", text, Phrase("Check"), url))
     if not state.over:
         return found
     if state.doubted(About.ROUND):
         found.append(Notice("last-round", Phrase("Was that the last round?"), Phrase("Say"), view.url("game.end")))
-    for seat in state.missing[:1] if view.linked_seat is None and view.is_shared else ():
-        text = Phrase("{name}'s finished board has not been seen.", name=state.setup.name(seat))
-        found.append(Notice("missing", text, Phrase("Open"), view.url(seat=seat)))
+    if state.missing and view.linked_seat is None and view.is_shared:
+        text = Phrase("{name}'s finished board has not been seen.", name=state.setup.name(state.missing[0]))
+        found.append(Notice("missing", text, Phrase("Open"), view.url(seat=state.missing[0])))
+    return found + _about_bonus_tiles(view)
+
+
+def _about_bonus_tiles(view: View) -> list[Notice]:
+    """A tile that the winner depends on is asked about first."""
+    state: CityState = view.state
     seats = state.seats if view.linked_seat is None else [view.linked_seat]
-    doubtful = [
-        (seat, tile) for seat in seats if not state.scores[seat].typed for tile in bonus.doubtful(state.cities[seat])
-    ]
-    deciding = winners.deciding_tiles(state.cities) if doubtful and state.could_change else []
-    for seat, tile in sorted(doubtful, key=lambda pair: pair[1] not in deciding)[:1]:
-        text = Phrase("A bonus tile may have been earned.")
-        text = Phrase("The winner depends on a bonus tile.") if tile in deciding else text
-        found.append(Notice("bonus", text, Phrase("Check"), view.url("bonus_tiles.show", seat, tile=tile)))
-    for note in list(disagreements(state.cities[seats[0]]))[:1] if len(seats) == 1 else ():
-        url = view.url("bonus_tiles.show", seats[0], tile=note.tile)
-        found.append(Notice("disagrees", note.why, Phrase("Check"), url, tone="plain"))
-    return found
+    counted = [seat for seat in seats if not state.scores[seat].typed]
+    doubtful = [(seat, tile) for seat in counted for tile in bonus.doubtful(state.cities[seat])]
+    if doubtful:
+        deciding = winners.deciding_tiles(state.cities) if state.could_change else []
+        seat, tile = min(doubtful, key=lambda pair: pair[1] not in deciding)
+        text = Phrase(
+            "The winner depends on a bonus tile." if tile in deciding else "A bonus tile may have been earned."
+        )
+        return [Notice("bonus", text, Phrase("Check"), view.url("bonus_tiles.show", seat, tile=tile))]
+    if len(seats) == 1 and (notes := list(disagreements(state.cities[seats[0]]))):
+        url = view.url("bonus_tiles.show", seats[0], tile=notes[0].tile)
+        return [Notice("disagrees", notes[0].why, Phrase("Check"), url, tone="plain")]
+    return []
 
 
 def _editable(view: View, subject: str) -> Editable:

@@ -27,9 +27,10 @@ def photo(use: str) -> Response:
     """In place of a photo, the address may name a subject to tap in `by_hand`."""
     if "by_hand" in request.args:
         subject = protocol.subjects()[forms.choice("by_hand", protocol.subjects())]
-        is_own = subject.name == pages_for(subject.game).own_subject
-        view = own_games.start(part_for(subject.game), Use(use), *(own_games.by_hand(Use(use)) if is_own else ()))
-        return forms.go(view.url("editor.show", 0) if is_own else view.url("city_play.drop"))
+        if subject.name != pages_for(subject.game).own_subject:
+            return forms.go(own_games.start(part_for(subject.game), Use(use)).url("city_play.drop"))
+        view = own_games.start(part_for(subject.game), Use(use), *own_games.by_hand(Use(use)))
+        return forms.go(view.url("editor.show", 0))
     picture = uploads.receive(Use(use))
     part = part_showing(picture)
     assert part

@@ -1,6 +1,7 @@
 """The main page of a game of Pier 1. A half-made turn is in its address, so Back takes a step back."""
 
 import json
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
@@ -31,9 +32,8 @@ blueprint = Blueprint("pier_play", __name__, url_prefix="/games/<int:game_id>")
 
 def small_board(view: View, seat: int = 0) -> Board:
     doubtful = view.state.doubted_places(0)
-    return (
-        drawing.of_cards(view.state.pier.placed if view.state.pier else {}).include(doubtful).mark(doubtful, "unsure")
-    )
+    board = drawing.of_cards(view.state.pier.placed if view.state.pier else {})
+    return board.include(doubtful).mark(doubtful, "unsure")
 
 
 def gaps(pier: Pier, margin: int = 0) -> list[Place]:
@@ -42,15 +42,19 @@ def gaps(pier: Pier, margin: int = 0) -> list[Place]:
     return [(row, column) for row in rows for column in columns if (row, column) not in pier.cards]
 
 
-def _cards_to_draw(state: PierState) -> dict[Card, Cell]:
-    """Those that are still unseen, unless every card is asked for. Our made-up deck may lack a second red."""
+def _cells(wanted: Collection[Card | None]) -> dict[Card, Cell]:
+    return {card: drawing.cell(PlacedCard(card)) for card in cards.CARDS if card in wanted}
+
+
+def _unseen(state: PierState) -> set[Card]:
+    """Until the owner has entered the deck, any red vendor may be in it twice."""
     assert state.pier
-    unseen = {*state.unseen(), state.card}
-    if state.setup.settings.deck_is_stand_in:
-        in_level, laid = cards.level_cards(state.level), list(state.pier.cards.values())
-        unseen |= {card for card in cards.VENDORS if card[0] == "R" and card in in_level and laid.count(card) < 2}
-    offered = (card for card in cards.CARDS if card in unseen or forms.last("every_card"))
-    return {card: drawing.cell(PlacedCard(card)) for card in offered}
+    unseen = set(state.unseen())
+    if state.setup.settings.deck_is_stand_in and not state.setup.deals:
+        seen = [*state.pier.cards.values(), state.card]
+        reds = {card for card in cards.level_cards(state.level) if card in cards.VENDORS and card[0] == "R"}
+        unseen |= {card for card in reds if seen.count(card) < 2}
+    return unseen
 
 
 def show(view: View) -> str:
@@ -64,12 +68,13 @@ def show(view: View) -> str:
     if state.over:
         shown["inspection"] = score(pier)
     elif not card or (current and forms.last("redraw") and not state.setup.deals):
-        asks = not view.followed or (current and (forms.last("hint") or forms.last("redraw")))
-        shown["choices"] = _cards_to_draw(state) if asks else None
+        if not view.followed or (current and (forms.last("hint") or forms.last("redraw"))):
+            shown["choices"] = _cells(cards.CARDS if forms.last("every_card") else {*_unseen(state), card})
     elif current and forms.last("hint"):
         shown = _hinted(view, pier, card)
     elif not place or place not in moves.open_places(pier):
         shown["board"].offer("place", moves.open_places(pier)).mark(moves.open_places(pier), "open")
+        shown["unseen"] = _cells(_unseen(state)) if state.turn < state.last else {}
     elif forms.last("push"):
         shown = _after_the_push(view, pier, card, PierMove(place, forms.choice("push", moves.WAYS)))
     else:
@@ -84,18 +89,17 @@ def _explained(view: View, pier: Pier) -> dict[str, Any]:
     at, inspection, board = forms.place("why"), score(pier), small_board(view)
     explained = pier.cards.keys() - set(state.doubted_places(0))
     if not state.setup.deals:
-        editable = [*board.cells, *(gaps(pier) if state.over else ())]
-        board.link(editable, lambda place: view.url("editor.show", at=forms.place_text(place)))
+        editable = list(board.cells) if state.card else [*board.cells, *gaps(pier)]
+        board.link(editable, lambda place: view.editor_url(0, place))
     board.link(explained, lambda place: view.url(why=None if place == at else forms.place_text(place)))
     if state.over:
         board.mark((place for place, card in inspection.final.cards.items() if card == cards.FACE_DOWN), "faded")
     if not at or at not in explained:
         return {"board": board}
-    notes = [
-        note for note in (inspection.certain_notes if view.result.lacks[0] else inspection.notes) if at in note.places
-    ]
+    known = inspection.certain_notes if view.result.lacks[0] else inspection.notes
+    notes = [note for note in known if at in note.places]
     board.mark([at], "chosen").mark({place for note in notes for place in note.places} - {at}, "lit")
-    return {"board": board, "notes": notes, "change_url": view.url("editor.show", at=forms.place_text(at))}
+    return {"board": board, "notes": notes, "change_url": view.editor_url(0, at)}
 
 
 def _placed(pier: Pier, card: Card, place: Place) -> dict[str, Any]:
@@ -142,7 +146,9 @@ def _markers_moved(before: Pier, after: Pier) -> list[Phrase]:
 def _hinted(view: View, pier: Pier, card: Card) -> dict[str, Any]:
     offered = services().worker.run(advice.hints, view.state)
     hint = offered[min(forms.number("hint", 1, OFFERED) or 1, len(offered)) - 1]
-    board = drawing.of_move(pier, card, hint.move, hint.places_now).mark(view.state.doubted_places(0), "unsure")
+    doubtful = view.state.doubted_places(0)
+    board = drawing.of_move(pier, card, hint.move, hint.places_now)
+    board.link(doubtful, lambda place: view.editor_url(0, place)).mark(doubtful, "unsure")
     return {"board": board, "hints": offered, "tried": hint, "judged": True}
 
 
@@ -167,8 +173,7 @@ def play(game_id: int) -> Response:
         if not state.pier or not state.card or state.card != forms.last("card"):
             raise Stale()
         moves.play(state.pier, state.card, move)
-        return [
-            Said("move", {"rows": notation.rows_json(state.pier.placed), "card": state.card, "move": move.to_json()}, 0)
-        ]
+        turn = {"rows": notation.rows_json(state.pier.placed), "card": state.card, "move": move.to_json()}
+        return [Said("move", turn, 0)]
 
     return view.say_if_current(0, words)

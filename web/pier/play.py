@@ -63,9 +63,10 @@ def _editable(view: View, _: str) -> Editable:
             raise BadInput("There is no room for more here.")
         return card_said(state, at, token)
 
-    is_ring = tokens.keys() < set(cards.RING_PLACES) and not state.shots and not state.over
-    board = main_page.small_board(view).include(main_page.gaps(state.pier, margin=1) if state.pier else [(0, 0)])
-    to_fill = set(cards.RING_PLACES) - tokens.keys() if is_ring else () if tokens else [(0, 0)]
+    board = main_page.small_board(view).include(main_page.gaps(state.pier, margin=1) if state.pier else ())
+    to_fill = set() if tokens else {(0, 0)}
+    if tokens.keys() < set(cards.RING_PLACES) and not state.shots and not state.over:
+        to_fill = set(cards.RING_PLACES) - tokens.keys()
     return Editable("pier", tokens, board.include(to_fill), state.doubted_places(0), state.shots.get(0), said, to_fill)
 
 

@@ -22,6 +22,9 @@ blueprint = Blueprint("editor", __name__, url_prefix="/games/<int:game_id>")
 
 
 def _editable(view: View) -> Editable:
+    """Nothing can be misread in a game that the app deals."""
+    if view.game.setup.deals:
+        raise forms.malformed()
     pages = pages_for(view.game.setup.game)
     return pages.editable(view, forms.choice("subject", view.game.part.subjects, pages.own_subject))
 
@@ -36,6 +39,10 @@ def _shape(thing: Editable) -> tuple[int, int]:
     size = protocol.subjects()[thing.subject].size
     rows, columns = (max(axis) + 1 for axis in zip(*thing.tokens, (0, 0), strict=True))
     return size or rows, size or columns
+
+
+def _is_a_seats(view: View, thing: Editable) -> bool:
+    return thing.subject == pages_for(view.game.setup.game).own_subject
 
 
 def _kept_shot(thing: Editable) -> Shot | None:
@@ -56,11 +63,12 @@ def show(game_id: int) -> str:
     if at not in thing.board.cells:
         at = min(thing.doubtful or thing.to_fill, default=None)
     board = thing.board.include(thing.doubtful).offer("at", list(thing.board.cells))
-    board.mark(thing.doubtful, "unsure").mark([at], "chosen").numbered = True
-    now, pages = thing.tokens.get(at, EMPTY) if at else EMPTY, protocol.subjects()[thing.subject]
-    choices = {token: pages.cell(token) for token in pages.choices(now)}
-    unconfirmed = "board" in view.result.lacks[view.meant_seat] or view.state.doubted(About.PLACES, view.meant_seat)
-    unconfirmed = unconfirmed and thing.subject == pages_for(view.game.setup.game).own_subject and not thing.to_fill
+    board.mark(thing.doubtful, "unsure").mark([at], "chosen")
+    subject = protocol.subjects()[thing.subject]
+    now = thing.tokens.get(at, EMPTY) if at else EMPTY
+    choices = {token: subject.cell(token) for token in subject.choices(now)}
+    unsettled = "board" in view.result.lacks[view.meant_seat] or view.state.doubted(About.PLACES, view.meant_seat)
+    unconfirmed = unsettled and _is_a_seats(view, thing) and not thing.to_fill
     return _page(view, "play/editor.html", thing, at=at, board=board, now=now, choices=choices, unconfirmed=unconfirmed)
 
 
@@ -98,9 +106,10 @@ def all_right(game_id: int) -> Response:
     """One tap for all that is doubtful. It teaches nothing, as the player may not have looked at each place."""
     view = View(game_id)
     seat, thing = view.meant_seat, _editable(view)
-    if thing.subject != pages_for(view.game.setup.game).own_subject:
-        return view.say_if_current(seat, lambda: [thing.said(at, thing.tokens[at]) for at in list(thing.doubtful)[:1]])
-    return view.say_if_current(seat, lambda: view.game.part.confirmed(view.state, seat))
+    if _is_a_seats(view, thing):
+        return view.say_if_current(seat, lambda: view.game.part.confirmed(view.state, seat))
+    at = min(thing.tokens)  # a word on any cube of a drop gives all nine
+    return view.say_if_current(seat, lambda: [thing.said(at, thing.tokens[at])])
 
 
 @blueprint.post("/edit/learn")
@@ -122,8 +131,11 @@ def learn(game_id: int) -> Response:
         )
 
     learned = services().worker.run(teach)
-    text = learned.advice or Phrase("Learned. This photo now reads right.")
-    forms.tell(text, Phrase("Undo"), _url(view, ".unlearn", lesson=learned.lesson), post=True)
+    undo = _url(view, ".unlearn", lesson=learned.lesson)
+    if learned.advice:
+        forms.tell(learned.advice, Phrase("Undo"), undo, post=True, tone="warn")
+    else:
+        forms.tell(Phrase("Learned. This photo now reads right."), Phrase("Undo"), undo, post=True)
     return forms.go(forms.local_url("back", view.url()))
 
 
@@ -140,12 +152,9 @@ def photo(game_id: int) -> str:
     view = View(game_id)
     thing = _editable(view)
     board = thing.board.mark(thing.doubtful, "unsure")
-    board.cells = {
-        at: cell
-        for at, cell in board.cells.items()
-        if all(0 <= n < most for n, most in zip(at, _shape(thing), strict=True))
-    }
-    return _page(view, "play/photo.html", thing, board=board)
+    photographed = set(np.ndindex(*_shape(thing)))
+    board.cells = {at: cell for at, cell in board.cells.items() if at in photographed}
+    return _page(view, "play/photo.html", thing, board=board, is_a_seats=_is_a_seats(view, thing))
 
 
 @blueprint.get("/photo/corners")

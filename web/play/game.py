@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from flask import Blueprint, Response, request, url_for
+from flask import Blueprint, Response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from scoring.errors import BadInput, Phrase
+from table.errors import NoSuchGame
 from table.names import clean_name
 from table.protocol import part_showing
 from table.record import players, rescoring, sharing
@@ -20,6 +21,7 @@ from web.services import services
 MOST_NAMES_OFFERED = 6
 _MOST_EVENTS = 10**9
 _MOST_POINTS = 999
+_GONE = "gone"  # the stamp of a deleted game
 blueprint = Blueprint("game", __name__, url_prefix="/games/<int:game_id>")
 
 
@@ -43,7 +45,18 @@ def show(game_id: int) -> str:
 
 @blueprint.get("/stamp")
 def stamp(game_id: int) -> Response:
-    return Response(View(game_id).stamp, mimetype="text/plain", headers={"Cache-Control": "no-store"})
+    try:
+        text = View(game_id).stamp
+    except NoSuchGame:
+        text = _GONE
+    return Response(text, mimetype="text/plain", headers={"Cache-Control": "no-store"})
+
+
+@blueprint.errorhandler(NoSuchGame)
+def _gone(error: NoSuchGame) -> tuple[str, int]:
+    """The page gives way to the game's own, if somebody brings the game back."""
+    stamp_url = url_for("game.stamp", **request.view_args or {})
+    return render_template("error.html", message=error.phrase, stamp=_GONE, stamp_url=stamp_url), 404
 
 
 @blueprint.post("/photo")
@@ -54,8 +67,9 @@ def photo(game_id: int) -> Response:
     picture, part = uploads.receive(use), view.game.part
     shown = part_showing(picture, part)
     assert shown
-    if view.game.setup.demo or (use == Use.HINT and not view.game.setup.saved):
-        if shown is not part or view.game.setup.demo or not own_games.add_photo(view, picture, meant=False):
+    setup = view.game.setup
+    if setup.demo or (use == Use.HINT and not setup.saved):
+        if setup.demo or shown is not part or not own_games.add_photo(view, picture, meant=False):
             return forms.go(own_games.place_photo(shown, picture, example=False).url())
     elif shown is not part:
         raise BadInput("That photo shows {other}, and this is a game of {game}.", other=shown.title, game=part.title)
@@ -141,10 +155,10 @@ def save_names(game_id: int) -> Response:
             words.append(Said("name", clean_name(typed), seat))
     if forms.last("guesses") == _guesses(view):
         words.append(Said("owners"))  # the page showed the boards as they are now seated
-    if not (view.game.setup.saved or view.game.setup.demo):
-        words.append(Said("saved", True))
-        forms.tell(Phrase("Saved in History."))
-    return view.say(*words)
+    if view.game.setup.saved or view.game.setup.demo:
+        return view.say(*words)
+    view.say(*words, Said("saved", True))
+    return forms.go(view.url(), Phrase("Saved in History."))
 
 
 @blueprint.get("/setup")
@@ -171,6 +185,8 @@ def total(game_id: int) -> ResponseReturnValue:
     """A total from the real score board. A blank takes it back."""
     view = View(game_id)
     seat = view.meant_seat
+    if view.game.setup.deals:
+        raise forms.malformed()
     if request.method == "GET":
         return view.render("play/total.html", seat=seat)
     typed = forms.number("total", -_MOST_POINTS, _MOST_POINTS)

@@ -9,6 +9,7 @@ from scoring.games import NAMES
 from table.errors import DamagedGame
 from table.protocol import part_for
 from table.record import rescoring
+from table.record.state import State
 from web import forms
 from web.play import own_games
 from web.play.camera import has_camera
@@ -30,15 +31,21 @@ def _has_real_camera() -> bool:
     return has_camera() and not services().demo
 
 
+def _last_state(game: str, like: int | None) -> State | None:
+    games = services().games
+    for summary in games.summaries("id = ?", like) if like else games.summaries(most=_RECENT_GAMES):
+        if summary.game == game:
+            with suppress(DamagedGame):
+                state: State = games.get(summary.id).state
+                return state
+    return None
+
+
 @blueprint.get("")
 def show(game: str) -> str:
     """Filled in `like` one game, or else like the last."""
-    games, seats, last = services().games, pages_for(game).seats, None
-    like = forms.number("like", 1, 10**18)
-    earlier = games.summaries("id = ?", like) if like else games.summaries(most=_RECENT_GAMES)
-    for summary in [summary for summary in earlier if summary.game == game][:1]:
-        with suppress(DamagedGame):
-            last = games.get(summary.id).state
+    seats = pages_for(game).seats
+    last = _last_state(game, forms.number("like", 1, 10**18))
     count = len(last.seats) if last else min(USUAL_PLAYERS, seats[-1])
     counts = {count: count for count in seats}
     return render_template("play/new.html", game=game, counts=counts, count=count, last=last, camera=_has_real_camera())

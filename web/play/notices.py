@@ -2,7 +2,7 @@
 
 from urllib.parse import urlencode
 
-from flask import Blueprint
+from flask import Blueprint, get_flashed_messages
 
 from scoring import stand_ins
 from scoring.errors import Phrase
@@ -59,10 +59,14 @@ def notices(view: View) -> list[Notice]:
     """The most pressing first. That a total rests on the practice set is always said."""
     state, found = view.state, _doubts(view)
     lacks = {name for own in view.result.lacks for name in own}
-    for name in lacks.intersection(state.stand_ins) if state.over else ():
-        found.append(Notice("set-stand-in", stand_ins.NEEDS[name], Phrase("Enter yours"), _entry_url(view, name)))
+    if state.over:
+        for name in lacks.intersection(state.stand_ins):
+            found.append(Notice("set-stand-in", stand_ins.NEEDS[name], Phrase("Enter yours"), _entry_url(view, name)))
     found += pages_for(view.game.setup.game).notices(view)
-    found += [Notice("warnings", warning) for warning in state.warnings[-1:]]
+    if state.warnings:
+        found.append(Notice("warnings", state.warnings[-1]))
     if state.cut_short:
         found.append(Notice("cut-short", Phrase("Cut short, so it is left out of the averages."), tone="plain"))
-    return [*found[:_SHOWN], *filter(None, [practice_notice(view)])]
+    practice = practice_notice(view)
+    room = 1 if practice or get_flashed_messages() else _SHOWN
+    return [*found[:room], practice] if practice else found[:room]

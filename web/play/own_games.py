@@ -107,13 +107,16 @@ def place_photo(part: GamePart, picture: Picture, example: bool) -> View:
     """The game that a photo has been added to: the one that it shows, or else a new one."""
     if picture.use == Use.SCORE and not picture.of(pages_for(part.name).own_subject):
         picture = replace(picture, use=Use.HINT)  # a drop alone has no score
-    for game, least in () if example else _candidates(part):
+    if example:
+        return start(part, picture.use, picture=picture, example=True)
+    for game, least in _candidates(part):
         fitted = part.fit(game.state, picture, False)
         if fitted and fitted.agreed >= least and add_photo(View(game.id), picture, False):
             return View(game.id)
-    return start(part, picture.use, picture=picture, example=example)
+    return start(part, picture.use, picture=picture)
 
 
 def by_hand(use: Use) -> list[Said]:
     """What a game begins with, when its pieces are to be tapped in."""
-    return [*([Said("scored")] if use == Use.SCORE else []), Said("board", None, 0)]
+    empty = Said("board", None, 0)
+    return [Said("scored"), empty] if use == Use.SCORE else [empty]

@@ -1,7 +1,7 @@
 """What a game's folder gives the pages of games: the object `PLAY` in `web/<name>/play.py`.
 
 Its `templates/play_parts.html` holds the macros that the shared templates call: `new_choices`, `rare_choices`,
-`setup_fields`, `menu` and `part`.
+`setup_detail`, `setup_fields`, `menu` and `part`.
 """
 
 from collections.abc import Callable, Collection, Mapping, Sequence

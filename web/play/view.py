@@ -9,6 +9,7 @@ from typing import Any
 from flask import Response, render_template, url_for
 
 from scoring.errors import Phrase
+from scoring.fields import Place
 from table.errors import Stale
 from table.record import rescoring
 from table.record.log import Entry, Game
@@ -131,6 +132,10 @@ class View:
     def url(self, endpoint: str = "game.show", seat: int | None = None, **arguments: Any) -> str:
         """The address of one of this game's pages."""
         return url_for(endpoint, game_id=self.game.id, seat=None if seat is None else self.state.ids[seat], **arguments)
+
+    def editor_url(self, seat: int, at: Place) -> str:
+        """Opens the editor at a place of a seat's, and leads back to the main page."""
+        return self.url("editor.show", seat, at=forms.place_text(at), back=self.url(seat=self.linked_seat))
 
     def say(self, *evidence: Evidence, to: str | None = None) -> Response:
         """Records what a form said, and goes `to` a page: by default the form's `back`, or else the game's own."""

@@ -8,6 +8,7 @@ const PHOTO_PATIENCE_MS = 20000;
 const SLOWEST_BYTES_A_MS = 200;
 const RESEND_AFTER_MS = 2000;
 const SAVING_MS = 60000; // by when the browser has taken a downloaded file from the page
+const UNNOTICED_PX = 12; // of a board that is out of sight
 const page = () => document.getElementById("page");
 const waitingTaps = []; // ids of buttons tapped while an earlier tap was still on its way
 let asked = 0; // counts requests, so that only the answer to the latest is shown
@@ -34,6 +35,12 @@ function bringIntoView(stage) {
   if (!place) return;
   if (place.top < frame.top || place.bottom > frame.bottom) stage.scrollTop += (place.top + place.bottom - frame.top - frame.bottom) / 2;
   if (place.left < frame.left || place.right > frame.right) stage.scrollLeft += (place.left + place.right - frame.left - frame.right) / 2;
+}
+
+// A board that is cut off along the edge of a place would otherwise look whole.
+function noteOverflow() {
+  const note = document.getElementById("slide"), stage = document.querySelector(".stage");
+  if (note) note.hidden = Math.max(stage.scrollWidth - stage.clientWidth, stage.scrollHeight - stage.clientHeight) < UNNOTICED_PX;
 }
 
 // On the same page, keeps what the player was doing: the scrolling, the focus, opened folds and anything [data-keep].
@@ -228,6 +235,7 @@ document.addEventListener("change", ({ target }) => {
 
 document.addEventListener("shown", () => {
   showDependents();
+  noteOverflow();
   document.querySelectorAll(".stage").forEach(bringIntoView);
   for (const input of document.querySelectorAll("input[type=file][accept^=image]")) input.onchange = upload;
   for (const time of document.querySelectorAll("time")) {
