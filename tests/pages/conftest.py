@@ -49,6 +49,11 @@ def quick_thumb(client):
 
 
 @pytest.fixture
+def thumb(quick_thumb):
+    return quick_thumb
+
+
+@pytest.fixture
 def script(services):
     """From now on, the test says what each photo shows."""
     return Script(services.reader)

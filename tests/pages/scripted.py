@@ -5,7 +5,8 @@ import numpy as np
 from vision import photo
 from vision.errors import Unreadable
 from vision.lattice import Lattice
-from vision.reading import Reading, Table, Thing
+from vision.reading import EMPTY, Reading, Table, Thing, tokens_of
+from vision.subjects import subjects
 
 ANY_PHOTO = photo.encode(np.random.default_rng(0).integers(0, 255, (480, 480, 3), np.uint8), 50)
 FACE_UP = (False,) * 6
@@ -19,12 +20,33 @@ TALLEST_PIER = [
     ),
 ]
 _LATTICE = Lattice(np.array([(40.0, 0, 120), (0, 40, 120), (0, 0, 1)]))
+_CLEAR = 0.998  # the chance that the reader gives to what it reads clearly
+_DOUBTFUL = 0.6
+_USUAL_RIVALS = {"city": "PR", "shake": "PR", "pier": ("R4", "B5")}
+
+
+def _chances(subject, rows, rivals):
+    """As the reader gives them: no place is certain, and a doubtful one has a close rival."""
+    tokens = tokens_of(subject, rows)
+    chances = {}
+    for place in np.ndindex(*subjects()[subject].shape(rows)):
+        token = tokens.get(place, EMPTY)
+        rival = rivals.get(place) or next(other for other in _USUAL_RIVALS[subject] if other != token)
+        chance = _DOUBTFUL if place in rivals else _CLEAR
+        chances[place] = {token: chance, rival: 1 - chance}
+    return chances
 
 
 def seen(subject, rows, unsure=(), **more):
-    """One thing in a photo. With no rows, it was found but could not be read."""
-    reading = rows and Reading(subject, list(rows), list(unsure), _LATTICE, {}, **more)
-    return Thing(subject, (0.5, 0.5), np.zeros((4, 2)), reading or None, None if rows else Unreadable("Too blurred."))
+    """One thing in a photo. With no rows, it was found but could not be read.
+
+    `unsure` lists the doubtful places, or maps each to what else it may hold.
+    """
+    if not rows:
+        return Thing(subject, (0.5, 0.5), np.zeros((4, 2)), None, Unreadable("Too blurred."))
+    rivals = unsure if isinstance(unsure, dict) else dict.fromkeys(unsure)
+    reading = Reading(subject, list(rows), list(rivals), _LATTICE, _chances(subject, list(rows), rivals), **more)
+    return Thing(subject, (0.5, 0.5), np.zeros((4, 2)), reading)
 
 
 class Script:

@@ -1,7 +1,5 @@
 """Entering the tracks, the deck and the layouts, and taking a change back."""
 
-import pytest
-
 from calibration import changes
 from scoring.city.notation import layout_json
 from scoring.city.settings import CitySettings
@@ -10,11 +8,6 @@ from scoring.pier.settings import PierSettings
 from tests.pages.entering import BEACHFRONT, TRACKS, enter_tracks, paint_beachfront
 
 SHORT_TRACKS = [["1"], ["2"], ["3"], ["4"]]
-
-
-@pytest.fixture
-def thumb(quick_thumb):
-    return quick_thumb
 
 
 def tracks(services):

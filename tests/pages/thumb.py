@@ -49,6 +49,9 @@ class Thumb:
         self.photos += 1
         self.settle()
 
+    def fill(self, target, text):
+        self.find(target).fill(text)
+
     def go(self, path):
         """Opens an address on the same server, as from a bookmark."""
         self.page.goto("/".join(self.page.url.split("/")[:3]) + path)

@@ -3,7 +3,11 @@
 from random import Random
 from types import SimpleNamespace
 
+from calibration import changes
 from device.watcher import Status
+from scoring.city import bonus
+from scoring.pier.notation import tracks_json
+from scoring.pier.settings import PierSettings
 from tests.examples import picture
 from tests.games.playing import city_setup, pier_setup, random_city_game, random_pier_game
 from tests.pages.quick_thumb import QuickThumb
@@ -13,7 +17,7 @@ def open_game(phone, site, game_id, seat=None, **options):
     """A phone at a game's page, which has said whose it is if a `seat` is given."""
     thumb = phone(f"{site}/games/{game_id}", **options)
     if seat is not None:
-        thumb.tap(f"#seat-{seat}")
+        thumb.tap("#more", "#whose", f"#seat-{seat}")
     thumb.counted()
     return thumb
 
@@ -23,12 +27,21 @@ def open_quickly(app, game_id, seat=None):
     thumb = QuickThumb(app.test_client())
     thumb.go(f"/games/{game_id}")
     if seat is not None:
-        thumb.tap(f"#seat-{seat}")
+        thumb.tap("#more", "#whose", f"#seat-{seat}")
     return thumb
 
 
+def state(services, game_id=1):
+    return services.games.get(game_id).state
+
+
+def own_the_tracks(services):
+    """The owner's tracks turn out to be the practice set's, so that the examples keep their points."""
+    changes.make(services.profile, {"settings.fish": tracks_json(PierSettings().tracks)})
+
+
 def finished_city(services, names=("Ann", "Bo"), seed=0):
-    setup = city_setup(names).with_dealt_bonus(Random(seed))
+    setup = city_setup(names, bonus=bonus.deal(Random(seed)))
     return services.games.create(setup, *random_city_game(Random(seed), setup))
 
 
