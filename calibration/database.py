@@ -53,6 +53,7 @@ class Database:
     A file of an older format is opened as it is, for its owner to migrate. Every method raises StorageError.
     `older_columns` are, for each older format, tables and columns that it must have. `row_checks` are, for
     some tables, a function that raises if a row's values cannot be ours, which SQLite itself cannot tell.
+    `references` are a table, one of its columns, and the table whose ids that column holds.
     """
 
     path: Path
@@ -60,6 +61,7 @@ class Database:
     schema: tuple[str, ...]
     older_columns: Mapping[int, set[tuple[str, str]]] = field(default_factory=dict, compare=False)
     row_checks: Mapping[str, RowCheck] = field(default_factory=dict, compare=False)
+    references: tuple[tuple[str, str, str], ...] = field(default=(), compare=False)
 
     @property
     def size(self) -> int:

@@ -42,7 +42,7 @@ def _in_its_own_format(database: Database, damaged: sqlite3.Connection) -> Datab
 
 
 def salvage(database: Database, target: Path) -> None:
-    """Makes `target`, with every row that can be read and passes its check. Raises StorageError."""
+    """Makes `target`, with every row that can be read, has its parent and passes its check. Raises StorageError."""
     with database.errors(), closing(sqlite3.connect(database.path)) as damaged:
         with suppress(*_UNREADABLE):
             damaged.execute("PRAGMA writable_schema = ON")  # without which SQLite refuses a file that is cut short
@@ -57,6 +57,9 @@ def salvage(database: Database, target: Path) -> None:
                 for row in _rows(damaged, table, [f"{quoted(table)}.{column}" for column in columns]):
                     with suppress(sqlite3.IntegrityError):
                         db.execute(insert, row[1:])
+            for table, column, parent in database.references:
+                if db.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (table,)).fetchone():
+                    db.execute(f"DELETE FROM {table} WHERE {column} NOT IN (SELECT id FROM {parent})")
             for table in database.row_checks:
                 for rowid in database.unsound_rows(db, table):
                     db.execute(f"DELETE FROM {table} WHERE rowid = ?", (rowid,))

@@ -86,10 +86,12 @@ def databases(home: Path) -> list[Database]:
     """All of them, with checks of their values. The games have checksums instead, which `Games.check` reads."""
     games, profile = backed_up(home)
     # Examples come before lessons, as a lesson that has lost its examples must go too.
-    profile = replace(
-        profile, row_checks={"documents": _check_document, "examples": _check_examples, "lessons": _check_lesson}
-    )
-    return [games, profile, replace(Phones(home).database, row_checks={"entries": _check_entry})]
+    profile_checks = {"documents": _check_document, "examples": _check_examples, "lessons": _check_lesson}
+    return [
+        replace(games, references=(("events", "game", "games"), ("seats", "game", "games"))),
+        replace(profile, row_checks=profile_checks, references=(("examples", "lesson", "lessons"),)),
+        replace(Phones(home).database, row_checks={"entries": _check_entry}),
+    ]
 
 
 def _place_for(home: Path, name: str) -> Path:

@@ -69,9 +69,6 @@ def guard() -> None:
         raise Locked()
 
 
-require = guard
-
-
 @blueprint.app_errorhandler(Locked)
 def _ask(_: Locked) -> ResponseReturnValue:
     return prompt(), 403

@@ -179,6 +179,17 @@ def test_a_garbled_value_is_found_and_only_it_is_lost(start, run, home, name, st
         database.check()
 
 
+def test_a_new_game_inherits_no_events_from_one_that_was_lost(start, home):
+    path = home / "games.sqlite"
+    with closing(sqlite3.connect(path)) as db:
+        pages = db.execute("SELECT rootpage FROM sqlite_master WHERE name IN ('games', 'sqlite_sequence')").fetchall()
+    for (page,) in pages:
+        path.write_bytes(garbled(path.read_bytes(), (page - 1) * PAGE_BYTES, page * PAGE_BYTES))
+    client = Client(start())
+    assert game_ids(client) == [] and "Fox" not in client.get("/history/players").text
+    assert client.post("/score", data={"example": "city"}, follow_redirects=True).status_code == 200
+
+
 def test_one_damaged_game_is_named_and_the_file_is_left_alone(start, run, home):
     execute(home / "games.sqlite", "UPDATE events SET body = replace(body, 'type', 'typo') WHERE game = 2")
     words = "These games in games.sqlite are damaged: 2."
