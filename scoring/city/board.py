@@ -85,11 +85,6 @@ class City:
         return (first, second) if first and second else None
 
     @property
-    def unknown_tiles(self) -> list[int]:
-        """The bonus tiles with neither goals nor a known face."""
-        return [tile for tile in LINE_TILES if not self.goals_of(tile) and self.bonus_flipped[tile] is None]
-
-    @property
     def stand_ins(self) -> list[str]:
         return ["beachfront_layout"] if self.layout.stand_in else []
 

@@ -25,12 +25,6 @@ class PierSettings:
     deck: tuple[Card, ...] = field(default_factory=lambda: cards.STAND_IN_DECK)
     deck_is_stand_in: bool = True
 
-    def with_deck(self, vendors: object) -> "PierSettings":
-        """`vendors` is a list of cards or one string of them; None brings back the stand-in. Raises BadInput."""
-        if vendors is None:
-            return replace(self, deck=cards.STAND_IN_DECK, deck_is_stand_in=True)
-        return replace(self, deck=_parse_deck(vendors), deck_is_stand_in=False)
-
     @property
     def stand_ins(self) -> list[str]:
         stands_in = {"fish_tracks": self.tracks.stand_in, "deck": self.deck_is_stand_in}

@@ -1,7 +1,5 @@
 """Pier 1's cards, fish and directions, as players name them."""
 
-from collections.abc import Sequence
-
 from scoring.errors import Phrase
 from scoring.pier import cards
 from scoring.pier.cards import Card
@@ -26,13 +24,3 @@ def card_name(card: Card) -> Phrase:
     if card[0] == "X":
         return Phrase("two-colour {number}", number=number)
     return Phrase("red {number}", number=number) if card[0] == "R" else Phrase("blue {number}", number=number)
-
-
-def card_names(several: Sequence[Card]) -> Phrase:
-    """One card or more, for a sentence: "the red 1, the red 3 and the blue 7"."""
-    first = Phrase("the {card}", card=card_name(several[0]))
-    if len(several) == 1:
-        return first
-    if len(several) == 2:
-        return Phrase("{first} and {last}", first=first, last=card_names(several[1:]))
-    return Phrase("{first}, {rest}", first=first, rest=card_names(several[1:]))

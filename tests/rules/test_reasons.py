@@ -14,7 +14,6 @@ from scoring.pier import moves as pier_moves
 from scoring.pier import reasons as pier_reasons
 from scoring.pier.moves import PierMove
 from scoring.pier.notation import parse_pier
-from scoring.pier.words import card_names
 from tests.examples import BONUS, city
 from tests.rules.random_positions import random_card, random_city, random_pier
 
@@ -111,7 +110,3 @@ def test_a_run_that_is_called_passing_or_open_is_so():
 )
 def test_a_placement_has_a_true_reason(position, letter, cell, reason):
     assert city_reasons.explain(parse_city(position), Offer(ONE_OF_THREE), CityMove(letter, (cell,))).reason == reason
-
-
-def test_cards_are_listed_as_players_name_them():
-    assert card_names(["R1", "B3", "M"]) == "the red 1, the blue 3 and the MOMO card"

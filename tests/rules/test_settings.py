@@ -16,9 +16,13 @@ DECK = cards.VENDORS
 PAINTED = replace(board.SHIPPED_LAYOUTS["beachfront"], zones=("333333",) * 6, stand_in=False)
 
 
+def with_own_deck(settings):
+    return replace(settings, deck=tuple(sorted(DECK)), deck_is_stand_in=False)
+
+
 def test_two_changes_at_once_both_hold(home):
     """The second starts while the first is between its read and its write."""
-    second = threading.Thread(target=Profile(home).change_settings, args=(PierSettings, lambda s: s.with_deck(DECK)))
+    second = threading.Thread(target=Profile(home).change_settings, args=(PierSettings, with_own_deck))
 
     def first(settings):
         second.start()
@@ -34,7 +38,7 @@ def test_two_changes_at_once_both_hold(home):
 def test_one_games_change_leaves_the_others_settings(home):
     profile = Profile(home)
     profile.change_settings(CitySettings, lambda settings: settings.with_layout("beachfront", PAINTED))
-    profile.change_settings(PierSettings, lambda settings: settings.with_deck(DECK))
+    profile.change_settings(PierSettings, with_own_deck)
     assert profile.settings(CitySettings).layouts["beachfront"] == PAINTED
     assert profile.settings(PierSettings).stand_ins == ["fish_tracks"]
 
