@@ -116,15 +116,8 @@ go_back() {
     if systemctl start tablescore 2>/dev/null; then echo "The version that was installed before is running."; fi
 }
 
-# This converts games of an older format. Damage is no fault of the new version, and its page can mend it.
 opens_the_games() {
-    runuser -u tablescore -- "$program/venv/bin/python" -I - "$data" <<END
-import contextlib, pathlib, sys
-from calibration.database import Damaged
-from table.games import Games
-with contextlib.suppress(Damaged):
-    Games(pathlib.Path(sys.argv[1])).ids()
-END
+    runuser -u tablescore -- "$program/venv/bin/python" -I -m tablescore.open_games "$data"
 }
 
 # Whether the service starts, and is still up a little later.
