@@ -12,6 +12,12 @@ DROP = ["HSP", "RRF", "HHS"]
 # Roads 3 (the one at 2,2 is linked through the column), parks 2, factories 3, shops 5, homes 4, corner 3.
 CITY = ["H.RP..", "..RFF.", ".SRS..", "......", "...HP.", "......"]
 CITY_POINTS = 20
+FINISHED = [
+    ["HPRRSH", "P.FRSP", "HPFRS.", "SSRRFF", "H.HPFR", "PHS.HR"],
+    ["RRRRRR", "SSSSFF", "HPH.PF", "P.PH.R", "HPHPHR", "SF.FSR"],
+    ["H.SSPH", "FFRP.S", "PHRH.S", "H.RSFF", "PPRS.P", "HSRFFH"],
+    ["SSH.PP", "RRRFFH", "H.SFP.", "PHS.HP", "FFRRRR", "H.PSSH"],
+]
 # The top row passes with no blue (+1, +1), the bottom one fails, the right column moves the 4th fish up.
 PIER = ["R1 R2 R3", "B4 . R5", "B3 R6 B2"]
 PIER_POINTS = 5

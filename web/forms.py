@@ -47,12 +47,13 @@ def choice(name: str, options: Collection[str], default: str | None = None) -> s
 
 def number(name: str, least: int, most: int) -> int | None:
     """A whole number, which a player may have typed. None if it is blank."""
-    typed = fields.text(last(name)[: fields.LONGEST_TEXT], name)
+    typed = fields.text(last(name)[: fields.LONGEST_TEXT], name).replace("\N{MINUS SIGN}", "-")
     if not typed:
         return None
-    if not re.fullmatch("[-+]?[0-9]{1,18}", typed) or not least <= int(typed) <= most:
+    whole = re.fullmatch(r"([-+]?[0-9]{1,18})(\.0)?", typed)
+    if not whole or not least <= int(whole[1]) <= most:
         raise BadInput("Give a whole number from {least} to {most}.", least=least, most=most)
-    return int(typed)
+    return int(whole[1])
 
 
 def as_place(text: str) -> Place:

@@ -1,198 +1,244 @@
-"""Score never invents a fact, never loses an entry, and learns only what a player vouched for."""
+"""Score never invents a fact, and never loses an entry."""
 
+import csv
 import io
-import json
-import zipfile
 
 import pytest
 
 from scoring import questions
-from tests.examples import BONUS, CITY, CITY_POINTS, PIER, PIER_POINTS, jpeg
-from tests.pages.scripted import ANY_PHOTO, seen
+from tests.examples import BONUS, CITY, CITY_POINTS, GOALS, PIER, PIER_POINTS
+from tests.pages.entering import BEACHFRONT, TRACKS, enter_tracks, paint_beachfront
+from tests.pages.quick_thumb import QuickThumb, Refused
+from tests.pages.scripted import ANY_PHOTO, FACE_UP, seen
+from tests.pages.tracked import own_the_tracks, state
 from web.app import create_app
 from web.services import Services
 
-GOALS = (*BONUS["columns"], *BONUS["rows"])
-SOME_GOALS = (*BONUS["columns"], *[None] * 6)
 ROADS = ["RRRRRR", *["......"] * 5]
-
-
-@pytest.fixture
-def thumb(quick_thumb):
-    return quick_thumb
+FINISHED_PIER = ["R1 R2 R3 R4 .", "B4 B1 R5 B5 R1", "B3 R6 B2 B6 R3", "R5 . . . ."]
 
 
 def total(thumb):
     return int(thumb.text("#total"))
 
 
-def test_unseen_bonus_tiles_are_left_out_and_said_to_be_until_they_are_tapped(thumb, script):
-    script.photograph(thumb, seen("city", CITY), camera="#score")
-    assert total(thumb) == CITY_POINTS and thumb.has("#lacks")
-    thumb.tap("#edge-1", "#flipped", "#rest-open")
-    assert total(thumb) == CITY_POINTS + 3 and not thumb.has("#lacks")
+def with_goals(rows, **more):
+    return seen("city", rows, goals=tuple(GOALS), **more)
 
 
-def test_no_winner_is_named_while_a_total_lacks_something(thumb, script):
-    script.photograph(thumb, seen("city", CITY, goals=SOME_GOALS), seen("city", ROADS), camera="#score")
-    assert thumb.text("#winner") == "Board 1 leads" and "6+" in thumb.text("#board-2")
-    thumb.tap("#board-2", "#edge-3", "#goals-shop,full", "#back", "#table")
-    assert thumb.text("#winner") == "Board 1 wins"
-    script.photograph(thumb, seen("city", ROADS), seen("city", None), camera="#add")
-    assert thumb.text("#winner") == "Board 1 leads" and "could not be read" in thumb.text("#lacks")
-    thumb.tap("#board-4", "#remove")
-    assert thumb.text("#winner") == "Board 1 wins"
+def test_a_bonus_tile_that_may_have_been_earned_is_left_out_and_asked_about(thumb, script):
+    script.photograph(thumb, seen("city", CITY, flipped=FACE_UP), camera="#score")
+    assert thumb.text("#total") == f"{CITY_POINTS}+"
+    thumb.tap("#bonus", "#earned")
+    assert total(thumb) == CITY_POINTS + 3 and not thumb.has("#bonus")
+
+
+def test_two_full_lines_earn_an_unflipped_tile_and_the_page_shows_which(thumb, script):
+    rows = ["HHHHHH", "HHHHHH", *["......"] * 4]
+    script.photograph(thumb, seen("city", rows, flipped=FACE_UP), camera="#score")
+    assert "rows 1 and 2" in thumb.text("#disagrees-notice")
+    thumb.tap("#disagrees")
+    assert thumb.root.find(".//g[@class='chosen']/g").get("class") == "bonus flipped"
+
+
+def test_no_winner_is_named_while_a_bonus_tile_could_change_it(thumb, script, services):
+    script.photograph(thumb, seen("city", ROADS), seen("city", ["H.H.H.", *["......"] * 4, "..H..."]), camera="#score")
+    assert thumb.text("#winner") == "Player 2 leads" and thumb.text("#total-0") == "6+"
+    assert "winner depends" in thumb.text("#bonus-notice")
+    thumb.tap("#bonus", "#goals-full,road")
+    while thumb.has("#none-earned"):
+        thumb.tap("#none-earned")
+    assert thumb.text("#winner") == "Player 1 wins"
+    thumb.tap("#names", "#save")
+    assert [list(game.winners) for game in services.games.summaries()] == [[0]]
+
+
+def test_a_board_that_could_not_be_read_holds_back_the_winner_until_it_is_removed(thumb, script):
+    script.photograph(thumb, with_goals(CITY), with_goals(ROADS), seen("city", None), camera="#score")
+    assert thumb.text("#winner") == "No winner yet" and thumb.texts(".//*[@class='notice warn']")[0] == "Too blurred."
+    thumb.reload()
+    thumb.tap("#missing", "#remove")
+    assert thumb.text("#winner") == "Player 1 wins"
     thumb.tap("Undo")
-    assert thumb.has("#board-4")
+    assert thumb.has("#seat-2")
 
 
 def test_one_boards_goals_fill_anothers_gaps(thumb, script):
-    script.photograph(thumb, seen("city", CITY, goals=GOALS), seen("city", ROADS[::-1]), camera="#score")
-    expected = questions.score({"rows": ROADS[::-1], "bonus": BONUS})["total"]
-    assert expected == 9 and thumb.texts(".//*[@class='points']") == [str(CITY_POINTS), "9"]
+    script.photograph(thumb, with_goals(CITY), seen("city", ROADS[::-1]), camera="#score")
+    assert questions.score({"rows": ROADS[::-1], "bonus": BONUS})["total"] == 9
+    assert [thumb.text(f"#total-{seat}") for seat in (0, 1)] == [str(CITY_POINTS), "9"]
 
 
 def test_a_tile_says_what_it_earns(thumb, script):
     script.photograph(thumb, seen("city", CITY), camera="#score")
     thumb.tap("#at-1,3")
-    assert thumb.text("#why") == "Factory beside a factory +1 Factory beside a road +1 Change"
+    assert thumb.text("#why") == "Factory beside a factory +1 Factory beside a road +1 Correct"
 
 
-def test_entries_survive_back_reload_language_a_retake_and_a_restart(site, phone, script, home):
+def test_a_doubt_marks_the_total_until_it_is_settled_and_outlasts_other_taps_and_a_restart(thumb, script, home):
+    script.photograph(thumb, with_goals(CITY, unsure={(1, 2): "P"}), camera="#score")
+    thumb.tap("#names", "#save")
+    restarted = QuickThumb(create_app(Services.at(home)).test_client())
+    restarted.go("/games/1")
+    assert restarted.text("#total") == f"{CITY_POINTS}?" and restarted.marked("unsure") == 1
+    restarted.tap("#check")
+    assert restarted.root.findall(".//img[@class='crop']")
+    restarted.tap("#all-right")
+    assert total(restarted) == CITY_POINTS
+
+
+def test_entries_survive_back_reload_language_and_a_retake(site, phone, script):
     thumb = phone(site)
     script.photograph(thumb, seen("city", CITY), camera="#score")
-    thumb.tap("#side-beachfront", "#edge-1", "#flipped", "#rest-open", "#at-5,5", "#put-H")
-    entered = questions.score({"rows": [*CITY[:5], ".....H"], "side": "beachfront", "practice": True})["total"] + 3
-    assert total(thumb) == entered
+    thumb.tap("#bonus", "#earned", "#at-5,5", "#put-H")
+    entered = str(CITY_POINTS + 3 + 2)
+    assert thumb.text("#total") == entered
     thumb.back()
     thumb.page.reload()
     thumb.tap("#language")
-    assert (total(thumb), thumb.page.locator("h1").inner_text()) == (entered, "計分")
-
-    restarted = create_app(Services.at(home)).test_client(use_cookies=False)
-    cookies = "; ".join(f"{cookie['name']}={cookie['value']}" for cookie in thumb.page.context.cookies())
-    assert f'id="total">{entered}<' in restarted.get("/score/city", headers={"Cookie": cookies}).text
-
+    assert thumb.text("#total") == entered
     thumb.tap("#photo")
     script.photograph(thumb, seen("city", [*CITY[:5], ".....H"]))
-    assert total(thumb) == entered and not thumb.has("#lacks")
+    assert thumb.text("#total") == entered
 
 
 def test_a_correction_outlasts_a_second_photo_that_is_misread_the_same_way(thumb, script):
-    misread = ["P" + CITY[0][1:], *CITY[1:]]
-    script.photograph(thumb, seen("city", misread), camera="#score")
+    misread = with_goals(["P" + CITY[0][1:], *CITY[1:]])
+    script.photograph(thumb, misread, camera="#score")
     thumb.tap("#at-0,0", "#change", "#put-H", "#back")
-    script.photograph(thumb, seen("city", misread), camera="#score")
+    script.photograph(thumb, misread, camera="#score")
     assert total(thumb) == CITY_POINTS
     thumb.tap("#back")
     script.photograph(thumb, seen("city", ["P.....", *ROADS[:5]]), camera="#score")
     assert "park" in thumb.find("#at-0,0").get("aria-label")
 
 
-def test_a_city_is_tapped_in_with_one_tap_a_cell(thumb):
-    thumb.tap("#score-no-photo", "#by-hand-city", "#put-R", "#put-.", "#put-H", "#done")
+def test_two_cities_are_tapped_in_with_one_tap_a_cell(thumb):
+    thumb.tap("#score-no-photo")
+    assert thumb.ids("by-hand-") == ["city", "pier"]
+    thumb.tap("#by-hand-city", "#put-R", "#put-.", "#put-H", "#done")
     assert total(thumb) == 3
+    thumb.tap("#more", "#add-by-hand", "#put-H", "#done")
+    assert [thumb.text(f"#total-{seat}") for seat in (0, 1)] == ["3", "2"]
 
 
-def test_turning_north_keeps_corrections(thumb, script):
-    script.photograph(thumb, seen("city", CITY), camera="#score")
-    thumb.tap("#at-5,0", "#put-S", "#photo", "#turn", "#done")
+def test_turning_north_keeps_corrections_and_four_turns_change_nothing(thumb, script):
+    script.photograph(thumb, seen("city", CITY, flipped=(False, True, *[False] * 4)), camera="#score")
+    thumb.tap("#at-5,0", "#put-S")
+    before = thumb.text("#total")
+    thumb.tap("#photo", "#turn", "#done")
     labels = [thumb.find(f"#at-{place}").get("aria-label") for place in ("0,0", "0,5")]
     assert "shop" in labels[0] and "home" in labels[1]
+    thumb.tap("#photo", *["#turn"] * 3, "#done")
+    assert thumb.text("#total") == before
 
 
-def test_a_pier_says_that_it_lacks_its_score_board_and_keeps_it_over_a_retake(thumb, script):
-    rows = ["R1 R2* R3", *PIER[1:]]
+def test_beachfront_has_no_total_until_its_layout_is_painted_right_there(thumb, script):
+    script.photograph(thumb, with_goals(CITY), with_goals(ROADS), camera="#score")
+    thumb.tap("#side-beachfront")
+    assert (thumb.text("#winner"), thumb.text("#total-0")) == ("No winner yet", "–")
+    thumb.tap("#set-stand-in")
+    paint_beachfront(thumb)
+    question = {"rows": CITY, "bonus": BONUS, "side": "beachfront", "layout": BEACHFRONT}
+    assert (thumb.text("#winner"), thumb.text("#total-0")) == ("Player 1 wins", str(questions.score(question)["total"]))
+
+
+def test_a_pier_with_no_tracks_gives_what_is_certain_and_its_total_once_they_are_entered(site, phone, script):
+    thumb = phone(site)
+    script.photograph(thumb, seen("pier", FINISHED_PIER), camera="#score")
+    assert thumb.text("#total") == "–" and not thumb.page.locator(".stars").count()
+    moves = questions.score({"rows": FINISHED_PIER})["marker_moves"]
+    assert [int(line.split()[-1]) for line in thumb.text("#marker-moves").splitlines()] == [n for n in moves if n]
+    thumb.tap("#set-stand-in")
+    enter_tracks(thumb, [track[:2] for track in TRACKS])
+    assert total(thumb) == questions.score({"rows": FINISHED_PIER, "fish": [track[:2] for track in TRACKS]})["total"]
+
+
+def test_a_pier_with_an_inspector_needs_its_markers_and_keeps_them_over_a_retake(thumb, script, services):
+    own_the_tracks(services)
+    rows = ["R1 R2* R3 R4 .", *FINISHED_PIER[1:]]
     script.photograph(thumb, seen("pier", rows), camera="#score")
-    assert thumb.has("#lacks")
-    thumb.tap("#score-board", "#marker-1,2", "#points-more", "#done")
+    assert thumb.text("#total") == "–"
+    thumb.tap("#markers", "#marker-1,2", "#points-more", "#save")
     expected = questions.score({"rows": rows, "markers": [0, 2, 0, 0], "points": 1, "practice": True})["total"]
-    assert total(thumb) == expected and not thumb.has("#lacks")
+    assert total(thumb) == expected and not thumb.has("#markers")
     thumb.go("/")
     script.photograph(thumb, seen("pier", rows), camera="#score")
     assert total(thumb) == expected
 
 
+def test_a_typed_total_is_the_total_everywhere_and_a_blank_takes_it_back(thumb, script, client):
+    script.photograph(thumb, seen("pier", FINISHED_PIER), camera="#score")
+    thumb.tap("#type-total")
+    thumb.fill("#total", "41")
+    thumb.tap("#save", "#names", "#save")
+    assert total(thumb) == 41 and not thumb.has("#set-stand-in")
+    [row] = csv.DictReader(io.StringIO(client.get("/api/history.csv").text.lstrip("\ufeff")))
+    assert row["total"] == "41"
+    thumb.tap("#more", "#menu-total")
+    thumb.fill("#total", "")
+    thumb.tap("#save")
+    assert thumb.text("#total") == "–"
+
+
+def test_the_cards_of_a_finished_pier_tell_how_many_momo_were_found(thumb, script, services):
+    rows = [*FINISHED_PIER[:3], "R5 M R- R- ."]
+    script.photograph(thumb, seen("pier", rows), camera="#score")
+    thumb.tap("#names", "#save")
+    assert state(services).pier.momo_removed == 2
+
+
 @pytest.mark.parametrize(
-    ("rows", "word"), [(["M M M", "M . M", "R1 R2 R3"], "MOMO"), (["R1 R2 R3", "B1 . B2"], "cards")]
+    ("rows", "word"), [(["M M M", "M . M", "R1 R2 R3"], "three MOMO"), (["R1 R2 R3", "B1 . B2"], "eight cards")]
 )
 def test_a_pier_that_the_box_cannot_hold_is_not_accepted_without_a_word(thumb, script, rows, word):
     script.photograph(thumb, seen("pier", rows), camera="#score")
-    assert word in thumb.texts(".//*[@class='notice warn']")[0]
+    if thumb.has("#check"):
+        thumb.tap("#check", "#all-right")
+    assert word in thumb.text("#warnings-notice")
 
 
-def test_names_save_one_game_which_a_correction_updates(site, phone, script, services):
-    thumb = phone(site)
-    script.photograph(thumb, seen("city", CITY, goals=GOALS), seen("city", ROADS, goals=GOALS), camera="#score")
-    thumb.tap("#names")
-    thumb.find("#name-0").fill("<b>Ann")
-    thumb.tap("#language", "#language", "#save")
-    assert thumb.text("#winner") == "<b>Ann wins"
-    thumb.tap("#board-2", "#at-5,5", "#put-R", "#table", "#save-again")
-    [game] = services.games.summaries()
-    assert (list(game.names), list(game.totals), game.finished) == (["<b>Ann", ""], [CITY_POINTS, 7], True)
-    thumb.go("/")
-    script.photograph(thumb, seen("pier", PIER), camera="#score")
-    thumb.tap("#names", "<b>Ann", "#save")
-    assert [list(game.names) for game in services.games.summaries()][0] == ["<b>Ann"]
+def test_six_inspectors_in_a_photo_are_doubted(thumb, script):
+    rows = ["R1* R2* R3* R4* .", "B4 B1 R5* B5 R1*", *FINISHED_PIER[2:]]
+    script.photograph(thumb, seen("pier", rows), camera="#score")
+    assert thumb.has("#check")
 
 
-def test_a_drop_on_the_score_button_leads_to_a_hint(thumb, script):
-    script.photograph(thumb, seen("shake", ["HSP", "RRF", "HHS"]), camera="#score")
-    thumb.tap("#empty", "#taken-nobody")
-    assert thumb.text("#instruction").startswith("Lay ")
+def test_a_sixth_inspector_is_refused(thumb, script):
+    script.photograph(
+        thumb, seen("pier", ["R1* R2* R3* R4* .", "B4 B1 R5* B5 R1", *FINISHED_PIER[2:]]), camera="#score"
+    )
+    with pytest.raises(Refused, match="five inspectors"):
+        thumb.tap("#at-1,4", "#change", "#put-R1*")
 
 
-def lessons(services):
-    return [lesson.rows for lesson in services.profile.lessons.all()]
+def test_a_gap_in_a_pier_is_tapped_to_add_a_missed_card(thumb, script, services):
+    script.photograph(thumb, seen("pier", [row.replace("B1", ".") for row in FINISHED_PIER]), camera="#score")
+    thumb.tap("#at-1,1", "#put-B1")
+    assert state(services).tokens()[1, 1] == "B1" and not thumb.has("#warnings-notice")
 
 
-def test_a_what_if_teaches_nothing(thumb, services):
-    thumb.photograph(jpeg("city"), "#score")
-    thumb.tap("#at-3,3", "#put-P")
-    assert thumb.has("Yes, learn it")
-    assert lessons(services) == []
-
-
-def test_a_photo_gives_one_lesson_which_any_phone_can_undo(thumb, services, script):
-    services.profile.save_pin_hash("pbkdf2:sha256:1$salt$0")
-    script.photograph(thumb, seen("city", ["P" + CITY[0][1:], *CITY[1:]], [(0, 0)]), camera="#score", jpeg=jpeg("city"))
-    thumb.tap("#check", "#put-H")
-    assert lessons(services) == [CITY]
-    thumb.tap("#at-0,0", "#change", "#put-S")
-    assert lessons(services) == []
-    thumb.tap("#at-0,0", "#change", "#put-H", "Yes, learn it")
-    assert lessons(services) == [CITY]
-    thumb.tap("Undo")
-    assert lessons(services) == []
-
-
-def test_corners_start_on_the_found_grid_and_read_it_again(site, phone):
-    thumb = phone(site)
-    thumb.photograph(jpeg("pier"), "#score")
-    before = total(thumb)
-    thumb.tap("#photo", "#corners")
-    assert [thumb.find(side).input_value() for side in ("#height", "#width")] == ["3", "3"]
-    thumb.find("#height").fill("")
-    thumb.tap("#read")
-    assert "how many rows" in thumb.text("#problem")
-    thumb.find("#height").fill("3")
-    thumb.tap("#read")
-    assert total(thumb) == before == PIER_POINTS
-
-
-def test_a_photo_of_nothing_offers_the_corners_and_tapping_in(thumb):
+def test_a_photo_of_nothing_offers_the_corners_and_tapping_in(thumb, services):
+    own_the_tracks(services)
     thumb.photograph(ANY_PHOTO, "#score")
-    assert thumb.has("#read")
-    thumb.tap("#by-hand-pier", *(f"#put-{card}" for card in " ".join(PIER).split() if card != "."))
+    assert thumb.has("#read") and thumb.root.findall(".//*[@class='notice warn']")
+    thumb.tap("#by-hand", "#by-hand-pier", "#put-R1")
+    for row, line in enumerate(PIER):
+        for column, card in enumerate(line.split()):
+            if card not in (".", "R1"):
+                thumb.tap(f"#at-{row},{column}", f"#put-{card}")
+    thumb.tap("#done")
     assert total(thumb) == PIER_POINTS
 
 
-def test_the_bug_report_holds_the_photo_and_the_corrected_rows(client, script):
-    script.things = [seen("city", CITY)]
-    client.post("/score", data={"file": (io.BytesIO(ANY_PHOTO), "a.jpg")})
-    client.post("/check/score-city-0", data={"at": "5,5", "put": "R"})
-    archive = zipfile.ZipFile(io.BytesIO(client.get("/photos/of/score-city-0/report").data))
-    picture, truth = archive.namelist()
-    told = json.loads(archive.read(truth))
-    assert picture.endswith(told["photo"]) and (told["read"], told["rows"]) == (CITY, [*CITY[:5], ".....R"])
+def test_a_drawn_example_is_labelled_and_stays_out_of_history(thumb, script, services):
+    script.things = [seen("pier", FINISHED_PIER)]
+    thumb.tap("#score-no-photo", "#example-pier")
+    assert thumb.has("#practice-notice") and not thumb.has("#names")
+    thumb.tap("#more", "#menu-names", "#save")
+    assert services.games.summaries() == []
+
+
+def test_the_front_page_leads_to_check_my_copy(thumb):
+    thumb.tap("#check-copy")
+    assert thumb.title == "Check my copy"

@@ -12,6 +12,7 @@ import pytest
 from table import phones
 from tests import phrases
 from tests.examples import CITY, DROP, PIER
+from tests.pages.quick_thumb import QuickThumb, Refused
 from tests.pages.scripted import ANY_PHOTO, seen
 from web import forms
 
@@ -21,8 +22,8 @@ def upload(client, url):
 
 
 def test_oversized_addresses_and_forms_are_refused(client):
-    assert client.get("/check/score-pier?at=" + "9" * 3000).status_code == 413
-    assert client.post("/score/city/names", data={"name": "x" * 50_000}).status_code == 413
+    assert client.get("/games/1/edit?at=" + "9" * 3000).status_code == 413
+    assert client.post("/games/1/names", data={"name": "x" * 50_000}).status_code == 413
     assert client.post("/score", data={"name": "x" * 50_000}).status_code == 413
     assert client.post("/settings/fish", data={"file": (io.BytesIO(bytes(50_000)), "a.jpg")}).status_code == 413
     too_long = client.post(
@@ -31,11 +32,14 @@ def test_oversized_addresses_and_forms_are_refused(client):
     assert "limit of 60 MB" in too_long.text
 
 
-def test_a_far_place_does_not_grow_the_editor(client, script):
+def test_a_far_place_does_not_grow_the_editor(client, thumb, script):
     script.things = [seen("pier", PIER)]
     upload(client, "/score")
-    assert client.get("/check/score-pier?at=99,-99").text.count('name="at"') == 25
-    assert client.post("/check/score-pier", data={"at": "99,99", "put": "R1"}).status_code == 400
+    assert client.get("/games/1/edit?at=99,-99").text.count('name="at"') == 25
+    thumb.go("/games/1/edit?at=0,0")
+    thumb.root.find(".//input[@name='at']").set("value", "99,99")
+    with pytest.raises(Refused, match="out of date"):
+        thumb.tap("#put-R1")
 
 
 def test_a_full_temporary_folder_is_named(client, monkeypatch):
@@ -51,65 +55,80 @@ def test_a_file_that_is_no_photo_is_named(client):
     assert "not a photo" in client.post("/hint", data={"file": (io.BytesIO(b"words"), "a.jpg")}).text
 
 
-@pytest.mark.parametrize("photographed", [False, True])
-def test_no_mangled_form_breaks_a_page(client, script, photographed):
-    if photographed:
-        for script.things in ([seen("city", CITY, [(0, 0)]), seen("shake", DROP)], [seen("pier", PIER, [(1, 1)])]):
-            upload(client, "/score"), upload(client, "/hint")
-    slots = ["score-city-0", "score-pier", "hint-city", "hint-drop", "hint-pier", "lesson"]
-    paths = [f"/{page}/{slot}" for slot in slots for page in ("check", "bonus", "photos/of")]
-    paths += [f"/check/{slot}/{deed}" for slot in slots for deed in ("turn", "right", "unlearn")]
-    paths += [f"/score/{game}/{page}".rstrip("/") for game in ("city", "pier") for page in ("", "names", "sheet")]
-    paths += ["/score/pier/board", "/hint/city", "/hint/pier", "/hint/city/not-laid", "/photos/corners"]
-    paths += ["/settings/fish", "/settings/deck", "/settings/lessons/new", "/settings/layout/landlocked"]
-    names = [
-        "at",
-        "put",
-        "tile",
-        "face",
-        "goals",
-        "board",
-        "own",
-        "taken",
-        "round",
-        "show",
-        "card",
-        "level",
-        "marker",
-        "points",
-        "worth",
-        "length",
-        "slot",
-        "back",
-    ]
-    values = [
-        "",
-        "0",
-        "1",
-        "-1",
-        "6",
-        "1,1",
-        "0,7",
-        "-1,0",
-        "9" * 30,
-        "H",
-        ".",
-        "R1",
-        "flipped",
-        "full,road",
-        "漢",
-        "/",
-    ]
+FIELDS = [
+    "at",
+    "put",
+    "tile",
+    "goals",
+    "earned",
+    "seat",
+    "subject",
+    "taken",
+    "round",
+    "hint",
+    "card",
+    "level",
+    "marker",
+    "points",
+    "momo",
+    "back",
+    "colour",
+    "turn",
+    "place",
+    "push",
+    "remove",
+    "inspect",
+    "why",
+    "move",
+    "cubes",
+    "cube",
+    "total",
+    "step",
+    "how",
+    "active",
+    "side",
+    "source",
+    "target",
+    "relocate",
+    "redraw",
+    "bar",
+]
+VALUES = ["", "0", "1", "-1", "6", "1,1", "0,7", "-1,0", "9" * 30, "H", ".", "R1", "E", "shake", "full,road", "漢", "/"]
+
+
+def test_no_mangled_form_breaks_a_page(app, client, script):
+    """On every page of a city and a pier, each scored, hinted and not yet begun."""
+    moments = []
+    for things in ([seen("city", CITY, [(0, 0)]), seen("shake", DROP)], [seen("pier", PIER, [(1, 0)])]):
+        for use in ("score", "hint"):
+            fresh = QuickThumb(app.test_client())
+            script.photograph(fresh, *things, camera=f"#{use}")
+            fresh.go(fresh.url.rstrip("?") + "/edit?at=0,0")
+            moments.append(fresh.root.find(".//input[@name='moment']").get("value"))
+    for game in ("city", "pier"):
+        client.post(f"/new/{game}", data={"name": [""]})
+    routes = [rule.rule for rule in app.url_map.iter_rules() if rule.rule.startswith("/games/")]
+    pages = [route.removeprefix("/games/<int:game_id>") for route in routes]
     rng = Random(1)
-    for path in rng.sample(paths * 2, 2 * len(paths)):
-        data = {name: rng.choice(values) for name in rng.sample(names, 3)}
+    for game_id, moment in enumerate([*moments, "", ""], start=1):
+        for page in [*[""] * 10, *sorted(set(pages) - {"/delete"})]:
+            data = {name: rng.choice(VALUES) for name in rng.sample(FIELDS, 3)} | {"moment": moment}
+            path = f"/games/{game_id}{page}"
+            assert client.get(path, query_string=data).status_code < 500, (path, data)
+            assert client.post(path, data=data).status_code < 500, (path, data)
+
+
+def test_no_mangled_form_breaks_a_page_of_your_copy(client):
+    rng = Random(1)
+    for path in ["/photos/corners", "/settings/fish", "/settings/deck", "/settings/layout/landlocked"] * 4:
+        data = {name: rng.choice(VALUES) for name in ("at", "marker", "card", "back")}
         assert client.post(path, data=data).status_code < 500, (path, data)
         assert client.get(path, query_string=data).status_code < 500, (path, data)
 
 
-@pytest.mark.parametrize("path", ["/", "/fits", "/settings", "/score", "/hint", "/score/city", "/hint/pier"])
+@pytest.mark.parametrize("path", ["/", "/settings", "/score", "/hint"])
 def test_kept_addresses_answer_on_a_new_phone(client, path):
-    assert client.get(path, follow_redirects=True).status_code == 200
+    assert client.get(path).status_code == 200
 
 
 def test_the_phones_clock_is_read_unless_it_is_absurd(client):

@@ -1,19 +1,13 @@
 """From the front page to each answer with the real reader, counting photos and taps."""
 
-import pytest
+import cv2
 
 from scoring import questions
 from scoring.city import bonus
 from scoring.city.notation import parse_city
-from tests.examples import BONUS, CITY, DROP, PIER, jpeg, picture, table_jpeg
-from tests.pages.scripted import TALLEST_PIER, seen
+from tests.examples import BONUS, CITY, DROP, FINISHED, PIER, jpeg, picture, table_jpeg
+from tests.pages.tracked import marked, own_the_tracks
 
-FINISHED = [
-    ["HPRRSH", "P.FRSP", "HPFRS.", "SSRRFF", "H.HPFR", "PHS.HR"],
-    ["RRRRRR", "SSSSFF", "HPH.PF", "P.PH.R", "HPHPHR", "SF.FSR"],
-    ["H.SSPH", "FFRP.S", "PHRH.S", "H.RSFF", "PPRS.P", "HSRFFH"],
-    ["SSH.PP", "RRRFFH", "H.SFP.", "PHS.HP", "FFRRRR", "H.PSSH"],
-]
 ANSWER = ("#answer", ".stage .board", ".actions .primary")
 
 
@@ -23,7 +17,7 @@ def bonus_tiles(rows):
     return [None if tile in bonus.flipped(city) else city.goals_of(tile) for tile in range(6)]
 
 
-def test_a_finished_table_of_four_takes_one_photo_to_its_winner(site, phone, services):
+def test_a_finished_table_of_four_takes_one_photo_to_its_winner_and_is_saved_as_a_picture(site, phone, services):
     """After the usual two lessons. Untaught, this copy's grey roads on grey cells are in doubt, and need taps."""
     for seed, rows in enumerate((CITY, ["SHRPF.", "F.HRRS", "PR.SH.", ".FPRSH", "HS.FP.", "R.SHFP"])):
         services.reader.teach(picture("city", rows, seed), "city", {"rows": rows})
@@ -31,56 +25,73 @@ def test_a_finished_table_of_four_takes_one_photo_to_its_winner(site, phone, ser
     thumb = phone(site)
     thumb.photograph(table_jpeg(FINISHED, bonus=[bonus_tiles(rows) for rows in FINISHED]), "#score")
     assert thumb.counted() == (1, 0)
-    assert [int(text.removesuffix("+")) for text in thumb.page.locator(".points").all_inner_texts()] == totals
-    assert thumb.text("#winner").startswith(f"Board {totals.index(max(totals)) + 1} ")
-    assert not thumb.hidden("#answer", "#board-1", "#board-3", "#names")
+    assert [int(thumb.text(f"#total-{seat}").removesuffix("+")) for seat in range(4)] == totals
+    assert thumb.text("#winner") == f"Player {totals.index(max(totals)) + 1} wins"
+    assert not thumb.hidden("#answer", "#seat-0", "#total-3", "#names")
+
+    thumb.tap("#picture")
+    with thumb.page.expect_download() as download:
+        thumb.tap("#save-picture")
+    saved = cv2.imread(str(download.value.path()))
+    photo_height = saved.shape[1] * 3 // 4
+    words, photo = saved[:-photo_height], saved[-photo_height:]
+    is_ink = words.max(axis=2) < 80
+    lines_of_text = (is_ink.any(axis=1)[1:] & ~is_ink.any(axis=1)[:-1]).sum()
+    assert lines_of_text >= 6 and photo.std() > 20
 
 
 def check_the_hint(thumb, question):
     """The page gives the hint that the `hint` command gives for the true position."""
     hint = questions.hint(question)["hints"][0]
     assert (thumb.text("#instruction"), thumb.text("#reason")) == (hint["instruction"], hint["reason"])
-    assert float(thumb.text("#show-0").split()[-1]) == pytest.approx(hint["expected"], abs=0.06)
+    assert int(thumb.text("#show-1").split()[-1]) == hint["ends_near"]
     return hint
 
 
-def test_a_city_hint_takes_one_photo_and_a_tap_and_so_does_the_next(site, phone):
+def test_a_citys_placements_take_one_photo_and_a_tap_and_its_hint_two(site, phone):
     thumb = phone(site)
     thumb.photograph(table_jpeg([CITY], DROP, bonus=[[]], size=(1400, 1050)), "#hint")
-    thumb.tap("#taken-H")
+    thumb.tap("#colour-H")
     assert thumb.counted() == (1, 1)
-    question = {"rows": CITY, "shake": DROP, "taken": "H", "round": 6, "players": 2}
-    hint = check_the_hint(thumb, question)
-    assert not thumb.hidden(*ANSWER, "#reason", "#show-2")
+    question = {"rows": CITY, "shake": DROP, "round": 6, "players": 2}
+    homes = [move for move in questions.moves(question)["moves"] if move["type"] == "H"]
+    assert marked(thumb, "fits") == len({tuple(cell) for move in homes for cell in move["cells"]}) > 0
+
+    thumb.tap("#cancel", "#more", "#setup")
+    thumb.fill("#round", "6")
+    thumb.tap("#save")
+    thumb.counted()
+    thumb.tap("#hint", "#taken-H")
+    assert thumb.counted() == (0, 2)
+    hint = check_the_hint(thumb, question | {"taken": "H"})
+    assert not thumb.hidden(*ANSWER, "#reason", "#show-3")
 
     laid = questions.play(question | {"move": hint["move"]})["rows"]
     next_drop = ["PPS", "FHR", "SHF"]
+    thumb.tap("#lay")
+    thumb.counted()
     thumb.photograph(jpeg("shake", next_drop))
-    thumb.tap("#taken-S")
-    assert thumb.counted() == (1, 1)
+    thumb.tap("#hint", "#taken-S")
+    assert thumb.counted() == (1, 2)
     check_the_hint(thumb, question | {"rows": laid, "shake": next_drop, "taken": "S", "round": 7})
 
 
-def test_a_pier_hint_takes_one_photo_and_a_tap(site, phone):
+def test_a_piers_hint_takes_one_photo_and_two_taps(site, phone, services):
+    own_the_tracks(services)
     thumb = phone(site)
     thumb.photograph(jpeg("pier"), "#hint")
-    thumb.tap("#card-R4")
-    assert thumb.counted() == (1, 1)
+    thumb.tap("#card-R4", "#hint")
+    assert thumb.counted() == (1, 2)
     deck = ["B1", "B5", "B6", "R1", "R3", "R5"]
     check_the_hint(thumb, {"rows": PIER, "card": "R4", "deck": deck, "practice": True})
-    assert not thumb.hidden(*ANSWER, "#reason", "#show-2")
+    assert not thumb.hidden(*ANSWER, "#reason", "#show-3")
 
 
-def test_the_tallest_pier_takes_three_taps_and_hides_nothing(site, phone, script):
+def test_with_the_drawn_card_in_the_photo_its_pushes_take_one_tap(site, phone):
     thumb = phone(site)
-    script.photograph(thumb, seen("pier", TALLEST_PIER), camera="#hint")
-    assert not thumb.hidden(".tracks", "#card-R1", "#card-X-")
-    thumb.tap("#marker-3,2", "#marker-2,1", "#card-R4")
-    assert thumb.counted() == (1, 3)
-    assert not thumb.hidden(*ANSWER, "#reason")
-
-    thumb.go("/")
-    script.photograph(thumb, seen("pier", TALLEST_PIER, unsure=[(17, 1)]), camera="#score")
-    assert not thumb.hidden("#answer", "#check", ".stage", ".actions .primary")
-    thumb.tap("#check")
-    assert not thumb.hidden('[id="at-17,1"]', ".crop", "#put-R1", '[id="put-."]', "#all-right")
+    thumb.photograph(
+        jpeg("pier", [f"{PIER[0]} . . .", f"{PIER[1]} . . R4", f"{PIER[2]} . . ."], size=(1400, 900)), "#hint"
+    )
+    assert thumb.find("#drawn").locator("svg").get_attribute("aria-label") == "red 4"
+    thumb.tap("#place-0,-1")
+    assert thumb.counted() == (1, 1) and not thumb.hidden("#push-N", "#push-E", "#push-S", "#push-W")

@@ -49,7 +49,9 @@ def show(view: View) -> str:
         shown = _relocating(view, seat)
     elif state.drop and seat in state.waiting:
         shown |= _moving(view, seat)
-    return view.render("city/board.html", seat=seat, drop=drop, **shown)
+    last_turn = state.played(seat) or state.played(seat, state.round - 1)
+    passed = last_turn and last_turn.kind == Kind.FORCED_PASS
+    return view.render("city/board.html", seat=seat, drop=drop, passed=passed, **shown)
 
 
 def _marked(view: View, seat: int, board: Board) -> Board:
@@ -106,6 +108,8 @@ def _moving(view: View, seat: int) -> dict[str, Any]:
         return shown
     if current and (forms.last("bar") or (forms.last("hint") and not state.bar_is_known(seat))):
         return shown | {"asks_for_the_bar": True, "onward": language.here() if forms.last("hint") else ""}
+    outlook = advice.outlook(state, seat, state.round)
+    shown["needs_round"] = hints.needs_round(city, offer, outlook)
     shown["why_pass"] = fitting.why_pass(city, offer)
     if current and forms.last("hint"):
         return shown | _hinted(view, seat)
@@ -114,7 +118,7 @@ def _moving(view: View, seat: int) -> dict[str, Any]:
     if not chosen.move:
         board = drawing.of_city(city, view.holder.turn).mark(chosen.places, "fits")
     else:
-        outlook, with_points = advice.outlook(state, seat, state.round), advice.quotes_points(state)
+        with_points = advice.quotes_points(state)
         shown["tried"] = services().worker.run(hints.try_move, city, offer, outlook, chosen.move, with_points)
         # In a game that is played for its own sake, nobody is told of a better move unasked.
         shown["judged"] = state.setup.use != Use.PLAY or bool(forms.last("judge"))

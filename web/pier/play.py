@@ -10,7 +10,7 @@ from table.pier.game import card_said
 from table.pier.state import Frame, PierState
 from table.review import Miss
 from table.tracker.doubts import About
-from table.tracker.evidence import Said
+from table.tracker.evidence import Said, Use
 from web import forms
 from web.pier import drawing, main_page, score_board
 from web.play.protocol import Comparison, Editable, Notice, PlayPages, Scene
@@ -63,10 +63,9 @@ def _editable(view: View, _: str) -> Editable:
             raise BadInput("There is no room for more here.")
         return card_said(state, at, token)
 
-    board = main_page.small_board(view).include(main_page.gaps(state.pier, margin=1) if state.pier else ())
-    to_fill = set() if tokens else {(0, 0)}
-    if tokens.keys() < set(cards.RING_PLACES) and not state.shots and not state.over:
-        to_fill = set(cards.RING_PLACES) - tokens.keys()
+    board = main_page.small_board(view).include(main_page.gaps(state.pier, margin=1) if state.pier else [(0, 0)])
+    is_ring = tokens.keys() < set(cards.RING_PLACES) and not state.shots and state.setup.use != Use.SCORE
+    to_fill = set(cards.RING_PLACES) - tokens.keys() if is_ring else ()
     return Editable("pier", tokens, board.include(to_fill), state.doubted_places(0), state.shots.get(0), said, to_fill)
 
 

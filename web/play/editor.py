@@ -57,11 +57,11 @@ def _page(view: View, template: str, thing: Editable, **values: object) -> str:
 
 @blueprint.get("/edit")
 def show(game_id: int) -> str:
-    """At a place, or else at the first that is doubtful."""
+    """At a place, or else at the first that is doubtful. With no pieces yet, at the first of all."""
     view = View(game_id)
     thing, at = _editable(view), forms.place("at")
     if at not in thing.board.cells:
-        at = min(thing.doubtful or thing.to_fill, default=None)
+        at = min(thing.doubtful or thing.to_fill, default=None) if thing.tokens else (0, 0)
     board = thing.board.include(thing.doubtful).offer("at", list(thing.board.cells))
     board.mark(thing.doubtful, "unsure").mark([at], "chosen")
     subject = protocol.subjects()[thing.subject]
