@@ -8,10 +8,11 @@ from typing import TypeVar
 
 import numpy as np
 
-from calibration.plan import WHOLE, Area, Plan
+from calibration.plan import Area, Plan
 from device.stillness import Stillness
 from scoring.errors import Phrase
 from scoring.fields import Place
+from table.tracker.evidence import Shot
 from table.worker import Worker
 from vision import areas
 from vision.errors import BadPhoto, CutOff, NotFound, Unreadable
@@ -41,6 +42,11 @@ class Found:
         """The pixels from one place to the next."""
         return self.lattice.pitch(np.zeros((1, 2)))
 
+    @property
+    def shot(self) -> Shot:
+        """Where it lies in `picture`, which has no name in the album yet."""
+        return Shot("", self.reading.lattice.matrix.tolist(), self.reading.north)
+
 
 class Eye:
     """`trouble` says why the last reading failed, if for a cause such as too little light.
@@ -49,7 +55,9 @@ class Eye:
     """
 
     def __init__(self, reader: Reader, worker: Worker, on_reading: Callable[[], None]) -> None:
-        self.reader, self._worker, self._on_reading = reader, worker, on_reading
+        self.reader = reader
+        self._worker = worker
+        self._on_reading = on_reading
         self.stillness = Stillness()
         self.plan: Plan | None = None
         self.frame: np.ndarray = np.zeros((1, 1, 3), np.uint8)
@@ -60,7 +68,8 @@ class Eye:
 
     def see(self, frame: np.ndarray, now: float) -> None:
         """Takes the next frame."""
-        self.frame, self.now = frame, now
+        self.frame = frame
+        self.now = now
         self.stillness.see(frame, now)
 
     def planned(self, subject: str) -> tuple[Area, ...]:
@@ -83,7 +92,8 @@ class Eye:
 
     def search(self) -> list[Found]:
         """Everything on the table. Where the plan's areas hold a subject, they decide which count, and their order."""
-        picture, north = self._balanced(areas.crop(self.frame, WHOLE)), self.plan.north if self.plan else None
+        picture = self._balanced(self.frame)
+        north = self.plan.north if self.plan else None
         table = self._run(partial(self.reader.read_table, picture, north))
         things = table.things if table else []
         readings = [thing.reading for thing in things if thing.reading]
@@ -135,7 +145,9 @@ class Spot:
     """
 
     def __init__(self, area: Area, read_at: float) -> None:
-        self.area, self._read_at, self.quiet_until = area, read_at, read_at
+        self.area = area
+        self._read_at = read_at
+        self.quiet_until = read_at
 
     def due(self, eye: Eye) -> bool:
         """Whether to read it now. It says so once for each disturbance."""

@@ -11,11 +11,13 @@ import numpy as np
 
 from device.camera import FRAMES_PER_SECOND, CameraError
 from device.film import Film, Pictures
+from device.report import RECORDED
 from scoring.errors import BadInput, Phrase
 from vision import photo
 from vision.errors import BadPhoto
 
 SECONDS_PER_PHOTO = 2
+_REPORT_HELD = (0, 0.5, 1, 1.5)  # the seconds at which each picture of a report shows, so that it settles again
 _PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".avif", ".bmp", ".tif", ".tiff")
 
 
@@ -40,12 +42,14 @@ class Recording:
         self._mirrored = mirrored
         self._film: Film | None = None
         self._photos: list[str] = []
+        self._is_report = False
         try:
             if source.is_dir():
                 self._photos = _in_order([path.name for path in source.iterdir()])
             elif source.suffix.lower() == ".zip":
                 with zipfile.ZipFile(source) as archive:
                     self._photos = _in_order(archive.namelist())
+                    self._is_report = RECORDED in archive.namelist()
             else:
                 self._film = Film(source)
         except (OSError, zipfile.BadZipFile) as error:
@@ -54,9 +58,9 @@ class Recording:
         self.seconds = self._film.seconds if self._film else float(len(self._photos) * SECONDS_PER_PHOTO)
 
     @property
-    def is_film(self) -> bool:
-        """A film is from a fixed camera, and has hands moving in it. Photos are from anywhere, and each one counts."""
-        return self._film is not None
+    def is_steady(self) -> bool:
+        """A film or a report is from a fixed camera, and may show hands. Other photos are from anywhere."""
+        return self._film is not None or self._is_report
 
     def pictures(self) -> Pictures:
         """Upright pictures, each with its time in seconds. Raises BadInput if there is not one."""
@@ -74,7 +78,8 @@ class Recording:
                     raise BadInput("{problem}", problem=problems[-1]) from error
                 self._warn(problems[-1])
             else:
-                yield number * SECONDS_PER_PHOTO, picture
+                for held in _REPORT_HELD if self._is_report else [0]:
+                    yield number * SECONDS_PER_PHOTO + held, picture
         if not self._photos:
             raise BadInput("{path} holds no pictures.", path=str(self._source))
 

@@ -12,6 +12,7 @@ from scoring.fields import Json
 from vision import photo
 
 MOST_BYTES = 20_000_000  # some fifty pictures from a Camera Module 3, which is five rounds or a whole pier
+RECORDED = "recorded.json"
 _QUALITY = 88
 
 
@@ -38,5 +39,5 @@ class Report:
         with zipfile.ZipFile(archive, "w") as folder:
             for number, jpeg in enumerate(jpegs, start=1):
                 folder.writestr(f"{number:03}.jpg", jpeg)
-            folder.writestr("recorded.json", json.dumps(game))
+            folder.writestr(RECORDED, json.dumps(game))
         return archive.getvalue()

@@ -12,7 +12,7 @@ from calibration.plan import WHOLE, Area
 from calibration.profile import Profile
 from device.eye import Eye, Found
 from device.followed import FollowedGame
-from device.following import LaidOut
+from device.following import Follower, LaidOut
 from device.report import Report
 from device.stillness import Changes, Stillness
 from scoring.errors import IllegalMove, Phrase
@@ -34,6 +34,7 @@ UNDO_AFTER_END_SECONDS = 120
 _POLL_SECONDS = 2.0  # between looks at the store, while the table is still
 _HAND_SECONDS = 1.0  # what hides a game for less is a hand, and no reason to search for it
 _RESTLESS_SECONDS = 3.0  # after which the table is searched although some of it is still moving
+_CAMERAS_WORDS = ("cleared", "photo")
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ class Watcher:
         self._given = given or {}
         self.on_reading: Callable[[], None] = lambda: None
         self.status = Status()
-        self.followed: FollowedGame | None = None
+        self._follower: Follower | None = None
         self._eye = Eye(reader, worker, lambda: self.on_reading())
         self._requests: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         self._report = Report()
@@ -83,6 +84,11 @@ class Watcher:
         self._on_the_table = False  # whether the game has been seen since the table was last bare
         self._cleared = False  # whether the table has been bare since the game was last seen
         self._waited_for_a_hand = False
+
+    @property
+    def game(self) -> Game | None:
+        """The one that is being followed."""
+        return self._follower.followed.game if self._follower else None
 
     @property
     def stillness(self) -> Stillness:
@@ -110,51 +116,64 @@ class Watcher:
     def see(self, frame: np.ndarray, now: float) -> bool:
         """Takes the next frame, at a time in seconds. Returns whether the game went on."""
         eye = self._eye
-        resized = frame.shape != eye.frame.shape
-        if self.followed:  # a frame late, so that it does not hold up the move
-            self.followed.now = now
-            self.followed.follower.teach(eye, self.followed.state)
-        eye.see(frame, now)
-        if resized:
+        if self._follower:  # a frame late, so that it does not hold up the move
+            self._follower.teach(eye)
+        if frame.shape != eye.frame.shape:  # as when a phone that is the camera is turned
             self._start_afresh()
-        while not self._requests.empty():
-            self._requests.get()()
-        if now - self._polled_at >= _POLL_SECONDS:
-            self._poll()
+        eye.see(frame, now)
         with suppress(NoSuchGame, Stale):  # a phone has deleted the game, which the next poll finds
-            if self.followed and not self._no_longer_watched() and self.followed.follower.look(eye, self.followed):
-                self._on_the_table, self._cleared = True, False
-            if self._search_is_due():
-                self._search()
+            self._watch()
         if eye.read_at == now and self._live:
             self._report.add(frame)
-        if not (followed := self.followed):
+        if not (follower := self._follower):
             self.status = Status()
             return False
+        followed = follower.followed
         asking = any(doubt.is_due for doubt in followed.state.open_doubts)
-        self.status = Status(followed.game.id, tuple(followed.follower.areas), asking, eye.trouble)
+        self.status = Status(followed.game.id, tuple(follower.areas), asking, eye.trouble)
         return followed.played_at == now
 
     def close(self, last_frame: np.ndarray) -> None:
         """Ends a recording, whose last picture counts as settled."""
         self.see(last_frame, self._eye.now + _POLL_SECONDS)
-        if self.followed:
-            self.followed.clear()
+        if self._follower:
+            self._follower.followed.clear()
+
+    def _watch(self) -> None:
+        while not self._requests.empty():
+            self._requests.get()()
+        # Soon after a change a picture is due, and it must be fitted to the game as it then is.
+        just_changed = self._eye.now - self.stillness.last_change < _POLL_SECONDS
+        if just_changed or self._eye.now - self._polled_at >= _POLL_SECONDS:
+            self._poll()
+        if self._follower and self._no_longer_watched():
+            self._follower.followed.clear()
+        elif self._follower and self._follower.look(self._eye):
+            self._note_it_is_there()
+        if self._search_is_due():
+            self._search()
+
+    def _note_it_is_there(self) -> None:
+        self._on_the_table = True
+        self._cleared = False
 
     def _ended(self, seconds_ago: float) -> bool:
-        if not self.followed or not self.followed.state.finished:
+        if not self._follower:
             return False
-        return self.followed.state.cut_short or self._eye.now - self.followed.played_at > seconds_ago
+        followed = self._follower.followed
+        long_ago = self._eye.now - followed.played_at > seconds_ago
+        return bool(followed.state.finished and (long_ago or followed.state.cut_short))
 
     def _no_longer_watched(self) -> bool:
-        guessed = self.followed and self.followed.state.end_is_a_guess
+        guessed = self.game and self.game.state.end_is_a_guess
         return self._ended(WATCH_AFTER_GUESSED_END_SECONDS if guessed else WATCH_AFTER_END_SECONDS)
 
     def _undo(self) -> None:
         self._poll()
-        if self.followed and self._on_the_table and not self._ended(UNDO_AFTER_END_SECONDS):
-            with suppress(IllegalMove, NoSuchGame):
-                self.followed.game = self._games.undo(self.followed.game.id)
+        if self.game and self._on_the_table and not self._ended(UNDO_AFTER_END_SECONDS):
+            with suppress(IllegalMove):
+                self._games.undo(self.game.id)
+            self._poll()
 
     def _poll(self) -> None:
         """Looks at the store, for what the players have done on their phones."""
@@ -163,33 +182,29 @@ class Watcher:
         if plan != self._eye.plan:
             self._eye.plan = plan
             self._start_afresh()
-        game, followed = self._games.watched(self._demo), self.followed
-        if game and followed and (game.id, game.opening) == (followed.game.id, followed.game.opening):
-            followed.game = game
-        elif game or followed:
-            self._follow(game)
+        game = self._games.watched(self._demo)
+        known = self._follower and self._follower.followed
+        if game and known and (game.id, game.opening) == (known.game.id, known.game.opening):
+            known.update(game)
+        elif game or known:
+            self._follow(game and FollowedGame(self._games, self._album, game))
             self._changes = Changes()
 
     def _start_afresh(self) -> None:
         self._changes = Changes()
-        if followed := self.followed:
-            self._follow(followed.game)
-            self.followed.played_at = followed.played_at
+        self._follow(self._follower.followed if self._follower else None)
 
-    def _follow(self, game: Game | None) -> None:
-        self.followed = self._with_a_follower(game) if game else None
-        self._on_the_table = self._cleared = False
+    def _follow(self, followed: FollowedGame | None) -> None:
+        self._follower = parts_in("device")[followed.game.setup.game].follower(followed) if followed else None
+        self._on_the_table = False
+        self._cleared = False
         self._eye.reader = self._reader.for_one_game()
-
-    def _with_a_follower(self, game: Game) -> FollowedGame:
-        followed = FollowedGame(self._games, self._album, game, parts_in("device")[game.setup.game].follower())
-        followed.now = self._eye.now
-        return followed
 
     def _search_is_due(self) -> bool:
         """The whole table is searched after it has changed, unless a game is going well on it."""
-        eye, followed = self._eye, self.followed
-        if followed and not followed.follower.lost and followed.state.has_moves and not self._no_longer_watched():
+        eye = self._eye
+        follower = self._follower
+        if follower and not follower.lost and follower.followed.state.has_moves and not self._no_longer_watched():
             self._unsearched_since = None
             return False
         if self._changes.settled(eye.stillness, eye.now) and self._unsearched_since is None:
@@ -205,20 +220,22 @@ class Watcher:
         """Finds the game again, or starts the one that has been laid out."""
         self._unsearched_since = None
         self._poll()
-        things, followed = self._eye.search(), self.followed
+        things = self._eye.search()
+        follower = self._follower
         found = ((name, part.laid_out(things)) for name, part in parts_in("device").items())
         name, laid_out = next(((name, laid_out) for name, laid_out in found if laid_out), ("", None))
-        if followed and self._eye.bare and self._on_the_table:
-            self._on_the_table, self._cleared = False, True
-            followed.clear()
+        if follower and self._eye.bare and self._on_the_table:
+            self._on_the_table = False
+            self._cleared = True
+            follower.followed.clear()
             return
-        if followed and not (laid_out and self._replaces(followed.game, name, laid_out)):
+        if follower and not (laid_out and self._replaces(follower.followed.game, name, laid_out)):
             if self._no_longer_watched():
-                is_there = bool(followed.fit(_picture_of(things)))
+                is_there = bool(follower.followed.fit(_picture_of(things)))
             else:
-                is_there = followed.follower.find(self._eye, followed, things)
+                is_there = follower.find(self._eye, things)
             if is_there:
-                self._on_the_table, self._cleared = True, False
+                self._note_it_is_there()
             # Until the table has been bare, what is left of a game being tidied away is not another one.
             if is_there or (self._on_the_table and not (laid_out and laid_out.fresh)):
                 return
@@ -226,34 +243,40 @@ class Watcher:
             self._start(name, things)
 
     def _replaces(self, game: Game, name: str, laid_out: LaidOut) -> bool:
-        """Whether the table was cleared and laid again, or a board was put away before the game began."""
+        """Whether the table was cleared and laid again, or the camera started the game before the seats were final."""
         if game.state.has_moves:
             return self._cleared and laid_out.fresh
-        untouched = game.setup.automatic and all(isinstance(one, Picture) for one in game.evidence)
+        pictures_alone = all(isinstance(one, Picture) or one.field in _CAMERAS_WORDS for one in game.evidence)
+        more = laid_out.seats > len(game.state.seats)
         fewer = laid_out.seats < len(game.state.seats) and laid_out.fresh and not self._eye.hidden
-        return untouched and name == game.setup.game and fewer
+        return game.setup.automatic and pictures_alone and name == game.setup.game and (more or fewer)
 
     def _may_start(self, name: str, things: Sequence[Found]) -> bool:
         if self._eye.hidden and not self._waited_for_a_hand:  # it may be hiding another seat, so look once more
-            self._waited_for_a_hand, self._unsearched_since = True, self._eye.now
+            self._waited_for_a_hand = True
+            self._unsearched_since = self._eye.now
             return False
         self._waited_for_a_hand = False
         return not self._is_the_owners or (self._profile.starts_games() and not self._kept_on_a_phone(name, things))
 
     def _start(self, name: str, things: Sequence[Found]) -> None:
         marks = {"watched": True, "automatic": True, "demo": self._demo, "practice": self._demo}
-        settings = rescoring.owners_settings(self._profile, name)
-        setup = part_for(name).parse_setup({**marks, **self._given}, settings)
-        if followed := self.followed:
-            followed.clear()
-            if self._demo or not (
-                followed.state.has_moves or (followed.state.finished and not followed.state.cut_short)
-            ):
-                self._games.remove(followed.game.id)
-        self._follow(self._games.get(self._games.create(setup)))
-        assert self.followed
-        self._on_the_table = self.followed.follower.find(self._eye, self.followed, things)
-        self.followed.played_at = self._eye.now
+        setup = part_for(name).parse_setup(marks | dict(self._given), rescoring.owners_settings(self._profile, name))
+        if self._follower:
+            self._leave(self._follower.followed)
+        followed = FollowedGame(self._games, self._album, self._games.get(self._games.create(setup)))
+        followed.played_at = self._eye.now
+        self._follow(followed)
+        assert self._follower
+        self._on_the_table = self._follower.find(self._eye, things)
+
+    def _leave(self, followed: FollowedGame) -> None:
+        """A game that has neither a move nor a final score is not kept, and nor is one of the demo's."""
+        followed.clear()
+        state = followed.state
+        if self._demo or not (state.has_moves or (state.finished and not state.cut_short)):
+            self._games.remove(followed.game.id)
+            self._album.hold(followed.game.id, ())
 
     def _kept_on_a_phone(self, name: str, things: Sequence[Found]) -> bool:
         """Whether the table shows a game that is under way, and that the players keep track of without the camera."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from device.city.follower import CityFollower, boards_among, plain_tiles
 from device.eye import Found
+from device.followed import FollowedGame
 from device.following import LaidOut
 from scoring.city.settings import CitySettings
 from scoring.fields import Json
@@ -21,11 +22,14 @@ class CityWatching:
         return given
 
     def laid_out(self, things: Sequence[Found]) -> LaidOut | None:
-        boards = boards_among(things)
-        return LaidOut(len(boards), not any(plain_tiles(board.reading) for board in boards)) if boards else None
+        """Once play has begun, a board with no tile may be a spare, so it is not counted."""
+        if not (boards := boards_among(things)):
+            return None
+        used = sum(bool(plain_tiles(board.reading)) for board in boards)
+        return LaidOut(used or len(boards), fresh=not used)
 
-    def follower(self) -> CityFollower:
-        return CityFollower()
+    def follower(self, followed: FollowedGame) -> CityFollower:
+        return CityFollower(followed)
 
 
 GAME = CityWatching()

@@ -5,14 +5,12 @@ from dataclasses import replace
 
 from calibration.plan import WHOLE, Area
 from device.eye import Eye, Found, Spot
-from device.following import Record
+from device.followed import FollowedGame
 from device.pier.spares import Spares, colours_of
 from device.stillness import Changes
-from scoring.fields import Place
 from scoring.pier.position import north_west, step, trimmed
-from table.pier.state import PierState
 from table.pier.tracker.sights import Sight, pier_in
-from table.tracker.evidence import Picture, Shot, Sighting, turned_place
+from table.tracker.evidence import Picture, Sighting, turned_place
 from vision import areas
 
 # In cards, round the pier. A push can carry a card two.
@@ -33,11 +31,13 @@ def _what_it_shows(sighting: Sighting) -> object:
 class PierFollower:
     """See `device.following.Follower`."""
 
-    def __init__(self) -> None:
+    def __init__(self, followed: FollowedGame) -> None:
+        self.followed = followed
         self.lost = True
         self._pier: Found | None = None
         self._sighting = Sighting("pier")  # of it, turned to the game's north
         self._quarters = 0  # by which it was turned
+        self._number = 0  # in the log, of the last picture that was added
         self._spot: Spot | None = None
         self._changes = Changes()
         self._changed_elsewhere = False
@@ -48,14 +48,7 @@ class PierFollower:
     def areas(self) -> list[Area]:
         return [self._spot.area] if self._spot else []
 
-    def latest(self, seat: int) -> tuple[Found, Shot] | None:
-        if not self._pier:
-            return None
-        reading = self._pier.reading
-        shot = Shot("", reading.lattice.matrix.tolist(), reading.north).turned(reading.shape, self._quarters)
-        return self._pier, shot.counted_from(north_west(pier_in(self._sighting)))
-
-    def look(self, eye: Eye, record: Record) -> bool:
+    def look(self, eye: Eye) -> bool:
         if not self._pier or not self._spot:
             return False
         self._changed_elsewhere |= bool(self._changes.settled(eye.stillness, eye.now, ignoring=self.areas))
@@ -65,41 +58,61 @@ class PierFollower:
         planned = eye.planned("pier")
         area = areas.joined(eye.around(self._pier, _READ), *planned) if planned else WHOLE
         pier = eye.read("pier", area, self._pier.reading.north)
-        self._changed_elsewhere, self.lost = False, True
-        return pier is not None and self._take(eye, record, pier)
+        self._changed_elsewhere = False
+        self.lost = True
+        return pier is not None and self._take(eye, pier)
 
-    def _take(self, eye: Eye, record: Record, pier: Found) -> bool:
-        fitted = record.fit(Picture((Sighting.of(pier.reading),), steady=True))
+    def _take(self, eye: Eye, pier: Found) -> bool:
+        followed = self.followed
+        as_read = Sighting.of(pier.reading)
+        fitted = followed.fit(Picture((as_read,), steady=True))
         if not fitted or not isinstance(picture := fitted.evidence[-1], Picture):
             return False
-        (sighting,), last, state = picture.sightings, self._sighting, record.state
-        as_before = last.tokens and _what_it_shows(last) == _what_it_shows(sighting)
-        if not (as_before and not (last.unsure or last.covered or state.doubts) and self._lies_as(state)):
-            sight = Sight.of(Sighting.of(pier.reading), record.time)
-            counts = self._spares.add(sight, colours_of(eye.frame, pier))
-            record.add(replace(picture, sightings=(replace(sighting, spares=counts),)))
-        self._pier, self._sighting, self._quarters = pier, sighting, fitted.quarters
+        (sighting,) = picture.sightings
+        shot = pier.shot.turned(as_read.shape, fitted.quarters)
+        followed.views[0] = pier, shot.counted_from(north_west(pier_in(sighting)))
+        if self._is_news(sighting):
+            spares = self._spares.add(Sight.of(as_read, len(followed.game.evidence)), colours_of(eye.frame, pier))
+            self._number = followed.add(replace(picture, sightings=(replace(sighting, spares=spares),)), eye.now)
+        self._pier = pier
+        self._sighting = sighting
+        self._quarters = fitted.quarters
         self._spot = Spot(eye.around(pier, _WATCHED), eye.now)
-        self.lost = self._taught = False
+        self.lost = False
+        self._taught = False
         return True
 
-    def _lies_as(self, state: PierState) -> bool:
-        return trimmed(pier_in(self._sighting)).keys() == state.tokens().keys()
+    def _is_news(self, sighting: Sighting) -> bool:
+        """A pier that looks as it did may still settle a doubt. But a player's Undo holds until the pier changes."""
+        last = self._sighting
+        if _what_it_shows(sighting) != _what_it_shows(last):
+            return True
+        if self.followed.was_undone(self._number):
+            return False
+        unsettled = last.unsure or last.covered or self.followed.state.doubts or self.followed.was_cleared
+        return bool(unsettled) or not self._lies_as_recorded()
 
-    def find(self, eye: Eye, record: Record, things: Sequence[Found]) -> bool:
+    def _lies_as_recorded(self) -> bool:
+        return trimmed(pier_in(self._sighting)).keys() == self.followed.state.tokens().keys()
+
+    def find(self, eye: Eye, things: Sequence[Found]) -> bool:
         pier = pier_among(things)
         if pier and self.lost:
             self._changes.settled(eye.stillness, eye.now)  # this reading covers them
-            return self._take(eye, record, pier)
-        return bool(pier and record.fit(Picture((Sighting.of(pier.reading),), steady=True)))
+            return self._take(eye, pier)
+        return bool(pier and self.followed.fit(Picture((Sighting.of(pier.reading),), steady=True)))
 
-    def teach(self, eye: Eye, state: PierState) -> None:
+    def teach(self, eye: Eye) -> None:
         """The cards that are beyond doubt."""
-        if self._pier and not self._taught and self._lies_as(state):
-            self._taught, corner = True, north_west(pier_in(self._sighting))
-
-            def as_read(place: Place) -> Place:
-                return turned_place(step(place, corner), self._sighting.shape, -self._quarters)
-
-            sure = state.tokens().keys() - set(state.doubted_places(0))
-            eye.remember(self._pier.reading, {as_read(place): state.tokens()[place] for place in sure})
+        if self._taught or not self._pier:
+            return
+        self._taught = True
+        if self._lies_as_recorded():
+            state = self.followed.state
+            corner = north_west(pier_in(self._sighting))
+            truth = {
+                turned_place(step(place, corner), self._sighting.shape, -self._quarters): token
+                for place, token in state.tokens().items()
+                if place not in state.doubted_places(0)
+            }
+            eye.remember(self._pier.reading, truth)

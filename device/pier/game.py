@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from device.eye import Found
+from device.followed import FollowedGame
 from device.following import LaidOut
 from device.pier.follower import PierFollower, pier_among
 from scoring.fields import Json
@@ -22,8 +23,8 @@ class PierWatching:
         sighting = pier and Sighting.of(pier.reading)
         return LaidOut(1, is_a_ring(sighting)) if sighting and could_be_a_game(sighting) else None
 
-    def follower(self) -> PierFollower:
-        return PierFollower()
+    def follower(self, followed: FollowedGame) -> PierFollower:
+        return PierFollower(followed)
 
 
 GAME = PierWatching()

@@ -65,6 +65,8 @@ class Spares:
 
     def add(self, sight: Sight, colours: Colours) -> list[tuple[int, int]]:
         """Takes the next picture. Returns the time and the spares of each picture that has only now been counted."""
+        # A picture with a time as late as this one's has been undone.
+        self._elsewhere = {time: earlier for time, earlier in self._elsewhere.items() if time < sight.time}
         self._elsewhere[sight.time] = colours.elsewhere
         uncounted = [sight.time]
         if self._colours is None:

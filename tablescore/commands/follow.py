@@ -1,12 +1,13 @@
 """`follow`: the tracker, run over a film or a folder of photos as fast as it can go."""
 
+import itertools
 import json
+import math
 import os
 import sys
 import tempfile
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -37,6 +38,7 @@ from vision.reader import Reader
 
 Frames = Iterator[tuple[float, np.ndarray]]
 Progress = Iterator[tuple[float, Game]]  # the game on the table, at each time in seconds
+_TRIED_FLIPPED = 4  # pictures, of a recording in which nothing was found
 
 
 def _given(name: str | None) -> Json:
@@ -63,20 +65,27 @@ class _Commentary:
         self.asked: set[object] = set()  # what the players would have been asked about
 
     def update(self, game: Game, at: float) -> None:
-        if self._game and (self._game.id, self._game.version) == (game.id, game.version):
+        last, self._game = self._game, game
+        if last and (last.id, last.version) == (game.id, game.version):
             return
-        if not self._game or self._game.id != game.id:
-            start = {"type": "start", "kind": game.setup.game, "players": len(game.setup.names)}
-            self._print(at, start, f"{game.part.title}, for {len(game.setup.names)}.")
+        if not last or (last.id, last.state.ids) != (game.id, game.state.ids):
+            players = len(game.state.seats)
+            start = {"type": "start", "kind": game.setup.game, "players": players}
+            self._print(at, start, f"{game.part.title}, for {players}.")
             self._told = []
-        events, same = game.part.events(game.state), 0
-        while same < min(len(self._told), len(events)) and self._told[same] == events[same]:
-            same += 1
-        if gone := sum(event["type"] != "draw" for event in self._told[same:]) and len(self._told) - same:
+        events = game.part.events(game.state)
+        kept = 0
+        for told in self._told:
+            if events and told == events[0]:
+                del events[0]
+            elif told["type"] != "draw":  # a game forgets a draw once the card is played, but it did happen
+                break
+            kept += 1
+        if gone := len(self._told) - kept:
             self._print(at, {"type": "amend", "replaces": gone}, f"Not the last {gone}, but:")
-        for event in events[same:]:
+        for event in events:
             self._print(at, event, game.part.told(event, game.state) or "")
-        self._game, self._told = game, events
+        self._told[kept:] = events
         self.asked |= {(game.id, doubt.about, doubt.seat) for doubt in game.state.open_doubts if doubt.is_due}
 
     def _print(self, at: float, body: Json, sentence: str) -> None:
@@ -97,37 +106,60 @@ def _with_a_bar(recording: Recording) -> Frames:
 def _watch(frames: Frames, watcher: Watcher) -> Progress:
     for at, frame in frames:
         watcher.see(frame, at)
-        if watcher.followed:
-            yield at, watcher.followed.game
+        if watcher.game:
+            yield at, watcher.game
     watcher.close(frame)
-    if watcher.followed:
-        yield at, watcher.followed.game
+    if watcher.game:
+        yield at, watcher.game
+
+
+def _picture_of(photo: np.ndarray, reader: Reader) -> Picture:
+    try:
+        return Picture.of_things(reader.read_table(photo).things, Use.PLAY)
+    except (Unreadable, BadPhoto):
+        return Picture(())
+
+
+def _shows_another_game(game: Game, picture: Picture) -> bool:
+    """A photo that does not fit a game under way is still of that game, unless it has far fewer pieces."""
+    if part_showing(picture, game.part) is not game.part:
+        return True
+    if game.part.fit(game.state, picture, False):
+        return False
+    pieces = max((len(one.tokens) for one in picture.sightings if one.subject != "shake"), default=0)
+    return game.state.finished or 2 * pieces <= max(len(game.state.tokens(seat)) for seat in game.state.seats)
 
 
 def _look_through(photos: Frames, games: Games, profile: Profile, given: Json) -> Progress:
-    """Each photo may be from any side. It starts another game if it does not fit, and shows that one has just begun."""
-    reader, game = Reader(profile), None
+    """Each photo may be from any side, and is taken as one that a player has sent to the game."""
+    reader = Reader(profile)
+    game = None
     for at, photo in photos:
-        picture = Picture((), Use.PLAY)
-        with suppress(Unreadable, BadPhoto):
-            picture = Picture.of_things(reader.read_table(photo).things, Use.PLAY)
-        if not (part := part_showing(picture, game.part if game else None)):
+        picture = _picture_of(photo, reader)
+        if not (part := part_showing(picture)):
             continue
-        if game and part is game.part and not games.see(game.id, picture, meant=False):
-            pieces = max(len(sighting.tokens) for sighting in picture.sightings if sighting.subject != "shake")
-            fewer = 2 * pieces <= max(len(game.state.tokens(seat)) for seat in game.state.seats)
-            game = None if fewer or game.state.finished else game
-            if game:
-                games.see(game.id, picture, meant=True)
-        if not game or part is not game.part:
-            marks = {"watched": True, "automatic": True}
-            setup = part.parse_setup({**given, **marks}, rescoring.owners_settings(profile, part.name))
+        if not game or _shows_another_game(game, picture):
+            setup = part.parse_setup({**given, "automatic": True}, rescoring.owners_settings(profile, part.name))
             game = games.get(games.create(setup))
-            games.see(game.id, picture, meant=True)
+        games.see(game.id, picture, meant=True)
         game = games.get(game.id)
         yield at, game
     if game and not game.state.finished:
         yield at, games.add(game.id, Said("cleared"))
+
+
+def _nothing_found(args: Namespace, profile: Profile) -> TablescoreError:
+    """Tries a few of the pictures flipped, to tell whether that is the cause."""
+    reader = Reader(profile)
+    recording = Recording(Path(args.source), mirrored=args.mirrored)
+    spell = recording.seconds / _TRIED_FLIPPED or math.inf
+    for _, frames in itertools.groupby(recording.pictures(), key=lambda frame: frame[0] // spell):
+        _, photo = next(frames)
+        if part_showing(_picture_of(cv2.flip(photo, 1), reader)) and not part_showing(_picture_of(photo, reader)):
+            if args.mirrored:
+                return TablescoreError("{path} is not mirrored. Leave out --mirrored.", path=args.source)
+            return TablescoreError("{path} is mirrored, as from a front camera. Add --mirrored.", path=args.source)
+    return TablescoreError("No game was found in {path}. Film the whole table from above.", path=args.source)
 
 
 def _save(game: Game) -> int:
@@ -175,22 +207,24 @@ def run(args: Namespace) -> int:
     os.environ.setdefault("OPENCV_FFMPEG_THREADS", "1")  # each of the decoder's threads holds frames of its own
     given = {**_given(args.setup), **({"practice": True} if args.practice else {})}
     recording = Recording(Path(args.source), lambda problem: tqdm.write(problem, sys.stderr), args.mirrored)
-    profile, commentary, reported = open_profile(args.profile), _Commentary(args.json), None
-    with tempfile.TemporaryDirectory() as name:
-        games, frames = Games(Path(name)), _with_a_bar(recording)
-        watcher = Watcher(
-            games, Reader(profile), profile, Album(Path(name, "photos")), Worker(), live=False, given=given
-        )
-        for at, game in _watch(frames, watcher) if recording.is_film else _look_through(frames, games, profile, given):
+    profile = open_profile(args.profile)
+    commentary = _Commentary(args.json)
+    reported = None
+    with tempfile.TemporaryDirectory() as folder:
+        games = Games(Path(folder))
+        if recording.is_steady:
+            album = Album(Path(folder, "photos"))
+            watcher = Watcher(games, Reader(profile), profile, album, Worker(), live=False, given=given)
+            progress = _watch(_with_a_bar(recording), watcher)
+        else:
+            progress = _look_through(_with_a_bar(recording), games, profile, given)
+        for at, game in progress:
             commentary.update(game, at)
             # The answer is about the last game in which anybody moved, or failing that, the last game.
             if not reported or game.id == reported.id or game.state.has_moves or not reported.state.has_moves:
                 reported = game
     if not reported:
-        raise TablescoreError(
-            "No game was found in {path}. Film the whole table from above, and if the picture is mirrored, add --mirrored.",
-            path=args.source,
-        )
+        raise _nothing_found(args, profile)
     answer = _result(reported, commentary)
     if args.save:
         answer["saved"] = _save(reported)
