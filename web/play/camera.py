@@ -24,7 +24,8 @@ from web.services import services
 if TYPE_CHECKING:
     from device.station import Station
 
-_VIEW_PIXELS, _VIEW_QUALITY = 720, 70
+_VIEW_PIXELS = 720
+_VIEW_QUALITY = 70
 _NO_PICTURE = np.full((9, 16, 3), 60, np.uint8)
 # Where the handles of an area that was not found start: the middle, or each seat's corner, clockwise.
 _MIDDLE: Area = (0.35, 0.3, 0.65, 0.7)
@@ -147,6 +148,8 @@ def calibrate() -> str:
 @blueprint.post("/calibrate")
 def save_plan() -> Response:
     pin.guard()
+    if services().profile.plan():
+        pin.require_owner()  # as the old one cannot be brought back
     subjects, corners = request.form.getlist("subject"), forms.share_pairs("corner")
     if services().demo or len(corners) != 2 * len(subjects):
         raise forms.malformed()
@@ -156,15 +159,13 @@ def save_plan() -> Response:
             areas[subject].append([*corners[2 * number], *corners[2 * number + 1]])
     gains = request.form.getlist("gain", float)
     services().profile.save_plan(Plan.parse({"north": forms.last("north"), "areas": areas, "gains": gains}))
-    _station().watcher.read_again()
     return forms.go(url_for(".show"), Phrase("The camera will look where you said."))
 
 
 @blueprint.post("/calibrate/forget")
 def forget_plan() -> Response:
-    pin.guard()
+    pin.require_owner()
     services().profile.save_plan(None)
-    _station().watcher.read_again()
     return forms.go(url_for(".show"), Phrase("The camera finds everything by itself again."))
 
 
