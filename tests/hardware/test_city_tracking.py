@@ -1,23 +1,35 @@
+"""A city under the camera, with dictated readings."""
+
+from dataclasses import replace
 from random import Random
 
 import pytest
-from table.city.actions import Lay, SetBoard, SetDrop
-from table.model import Rename
 
-from scoring.city.board import BARE
-from tests.games.playing import after, board, city_setup, lay, random_city_game
+from scoring.city.board import BARE, City
+from table.tracker.doubts import About
+from table.tracker.evidence import Said
+from tests.games.playing import after, board, cell, city_setup, lay, random_city_game
 from tests.hardware.noisy_readings import Table
 
-FIRST, SECOND, THIRD = ("HSP", "RRF", "HHS"), ("PPF", "SHH", "FRS"), ("FFS", "HPR", "SPH")
-HOMES, ROADS = board("H", "", "HH"), board("RR")
+FIRST = ("HSP", "RRF", "HHS")
+SECOND = ("PPF", "SHH", "FRS")
+THIRD = ("FFS", "HPR", "SSH")
+HOMES = board("H", "", "HH")
+ROADS = board("RR")
+WITH_A_ROAD = board("H", ".R", "HH")
+LATER = board("H", ".R", "HH", "", "", "PP")
+TAKEN_FOR_A_PARK = {(1, 1): ("P", 0.6)}
+
+
+def laid_out(home, seats=2, **choices):
+    table = Table(home, city_setup([""] * seats, starter=None, **choices))
+    table.lay_out(*[BARE] * seats)
+    return table
 
 
 @pytest.fixture
 def table(home):
-    made = Table(home, city_setup(("", ""), starter=None, watched=True))
-    for seat in (0, 1):
-        made.board(seat, BARE)
-    return made
+    return laid_out(home)
 
 
 def boards(table):
@@ -28,45 +40,51 @@ def moves(state):
     return sorted((step.round, step.seat, step.move.type, step.move.cells) for step in state.steps if step.move.type)
 
 
-def show(table, setup, actions, start=0, stop=None, misread=lambda rows: None, drops=lambda number: True):
-    """Shows the camera a game's actions, from `start`. Returns the true state."""
-    state = after(setup, *actions[:start])
-    for seat in state.seats:
-        table.board(seat, state.cities[seat].rows)
-    for action in actions[start:stop]:
-        state = state.apply(action)
-        if isinstance(action, Lay):
-            table.board(action.seat, rows := state.cities[action.seat].rows, misread(rows))
-        elif drops(action.round):
-            table.drop(action.rows, misread(action.rows))
-    return state
+def show(table, words, start=0, stop=None, misread=lambda rows: None, unseen_drops=()):
+    """Plays a game for two in front of the camera, from the word at `start`."""
+    cities = [City(), City()]
+    number = 0
+    for index, said in enumerate(words[:stop]):
+        if index == start:
+            table.lay_out(*(city.rows for city in cities))
+        if said.field == "drop":
+            number += 1
+            if index >= start and number not in unseen_drops:
+                table.drop(said.value, misread(said.value))
+            continue
+        tiles = dict.fromkeys(map(tuple, said.value["cells"]), said.value["type"])
+        city = cities[said.seat] = cities[said.seat].changed(tiles)
+        if index >= start:
+            table.board(said.seat, city.rows, misread(city.rows))
 
 
 def test_a_whole_game_is_followed_through_misreadings_and_unseen_drops(home):
-    rng, setup = Random(5), city_setup(("", ""), starter=1)
+    rng = Random(5)
+    setup = city_setup(("", ""), starter=1)
+    words = random_city_game(rng, setup)
 
     def misread(rows):
         place = rng.randrange(len(rows)), rng.randrange(len(rows))
         return {place: (rng.choice("HSFPR".replace(rows[place[0]][place[1]], "")), 0.7)}
 
-    table = Table(home, city_setup(("", ""), starter=None))
-    truth = show(table, setup, random_city_game(rng, setup), misread=misread, drops=lambda number: number not in (4, 9))
-    assert table.state.finished and moves(table.state) == moves(truth)
+    table = Table(home)
+    show(table, words, misread=misread, unseen_drops=(4, 9))
+    assert table.state.finished and moves(table.state) == moves(after(setup, *words))
     assert (table.state.starter, table.questions) == (1, [])
 
 
 def test_the_tiles_tell_what_a_doubtful_drop_was(table):
     table.drop(FIRST, {(2, 1): ("S", 0.8)})
     assert table.state.drop == ("HSP", "RRF", "HSS")
-    assert [(doubt.subject, doubt.places) for doubt in table.recorder.doubts] == [("shake", ((2, 1),))]
+    assert [(doubt.about, doubt.places) for doubt in table.state.doubts] == [(About.DROP, ((2, 1),))]
     table.board(0, HOMES)
-    assert (table.state.drop, table.recorder.doubts, table.questions) == (FIRST, [], [])
+    assert (table.state.drop, table.state.doubts) == (FIRST, ())
 
 
 def test_the_drop_tells_what_a_doubtful_tile_is(table):
     table.drop(FIRST)
     table.board(0, HOMES, {(0, 0): ("P", 0.9), (2, 1): (".", 0.6)})
-    assert boards(table)[0] == HOMES and not table.game.doubtful
+    assert boards(table)[0] == HOMES and not table.doubtful
 
 
 def test_half_a_move_waits_and_a_move_can_be_taken_back_and_made_again(table):
@@ -76,12 +94,6 @@ def test_half_a_move_waits_and_a_move_can_be_taken_back_and_made_again(table):
     for rows in (HOMES, BARE, board(".RR"), ROADS):
         table.board(0, rows)
         assert boards(table)[0] == rows
-    assert boards_after_undo(table) == [BARE, BARE]
-
-
-def boards_after_undo(table):
-    table.recorder.undo()
-    return boards(table)
 
 
 def test_a_drop_that_is_shaken_again_is_no_round(table):
@@ -98,8 +110,8 @@ def test_a_move_against_the_rules_is_recorded_as_it_lies(table):
 
 
 def test_a_lone_players_moves_are_told_apart_when_no_drop_is_seen(home):
-    table = Table(home, city_setup(("",), watched=True))
-    for rows in (BARE, HOMES, board("H", ".R", "HH"), board("H", ".R", "HH", "PP"), board("HS", ".R", "HH", "PP")):
+    table = laid_out(home, 1)
+    for rows in (HOMES, WITH_A_ROAD, board("H", ".R", "HH", "PP"), board("HS", ".R", "HH", "PP")):
         table.board(0, rows)
     assert [(number, letter) for number, _, letter, _ in moves(table.state)] == [(1, "H"), (2, "R"), (3, "P"), (4, "S")]
 
@@ -108,7 +120,8 @@ def test_a_tile_that_looks_much_like_its_cell_is_recorded_when_it_is_plainly_rea
     for _ in range(6):
         table.board(0, BARE)
     table.drop(FIRST)
-    table.board(0, ROADS, contrast=0.02)
+    table.contrast = 0.07
+    table.board(0, ROADS)
     assert boards(table)[0] == ROADS
 
 
@@ -117,104 +130,156 @@ def doubtful_move(table):
     table.drop(FIRST)
     table.board(0, HOMES)
     table.board(1, ROADS)
-    table.drop(THIRD[:2] + ("SSH",))
-    table.board(0, board("H", ".R", "HH"), {(1, 1): ("P", 0.6)})
+    table.drop(THIRD)
+    table.board(0, WITH_A_ROAD, TAKEN_FOR_A_PARK)
+
+
+def play_on(table):
+    """Until the doubt is worth a question."""
+    table.board(1, board("RR", "FF"))
+    table.drop(SECOND)
+    table.board(0, LATER, TAKEN_FOR_A_PARK)
 
 
 def test_a_doubt_is_marked_at_once_and_asked_only_after_the_next_move(table):
     doubtful_move(table)
-    assert table.game.doubtful and [doubt.places for doubt in table.recorder.doubts] == [((1, 1),)]
-    table.board(1, board("RR", "FF"))
-    assert not table.questions
-    table.drop(SECOND)
-    rows = board("H", ".R", "HH", "", "", "PP")
-    table.board(0, rows, {(1, 1): ("P", 0.6)})
-    assert [(question.seat, question.unsure) for question in table.questions] == [(0, {(1, 1)})]
+    assert table.doubtful and table.state.doubted_places(0) == ((1, 1),)
+    assert not table.watcher.status.asking
+    play_on(table)
+    assert [(question.seat, question.places) for question in table.questions] == [(0, ((1, 1),))]
+    assert table.watcher.status.asking
     assert table.state.played(0, 3), "the question holds nothing up"
-    table.games.act(table.id, SetBoard(0, rows))
-    table.record()
-    table.board(0, rows, {(1, 1): ("P", 0.99)})
-    assert boards(table)[0] == rows
-    assert not table.questions and not table.game.doubtful
+    table.say(cell(0, "R", (1, 1)))
+    table.board(0, LATER, {(1, 1): ("P", 0.99)})
+    assert boards(table)[0] == LATER
+    assert not table.watcher.status.asking and not table.doubtful
 
 
-def test_a_question_outlives_something_else_done_on_a_phone(table):
+@pytest.mark.parametrize("meanwhile", ["nothing", "another seat's tap", "a restart"])
+def test_an_ignored_question_keeps_its_mark_and_photo_until_clear_pictures_mend_it(table, meanwhile):
     doubtful_move(table)
-    table.board(1, board("RR", "FF"))
-    table.drop(SECOND)
-    table.board(0, board("H", ".R", "HH", "", "", "PP"), {(1, 1): ("P", 0.6)})
-    table.games.act(table.id, lay(3, 1, "R", (5, 5)))
-    table.record()
-    (question,) = table.questions
-    assert table.game.doubtful and question.unsure == {(1, 1)}
-    table.keeper.answer(table.id, question.id, 0)
-    table.record()
-    assert not table.questions and not table.game.doubtful
+    play_on(table)
+    photo = table.state.shots[0].photo
+    if meanwhile == "another seat's tap":
+        table.say(lay(1, "R", (5, 5)))
+    if meanwhile == "a restart":
+        table.switch_on()
+        table.board(0, LATER, TAKEN_FOR_A_PARK)
+    table.wait(5)
+    table.album.give_up(10**9)
+    assert table.doubtful and [question.places for question in table.questions] == [((1, 1),)]
+    assert table.album.has(table.state.shots[0].photo) and (meanwhile == "a restart" or table.album.has(photo))
+    for _ in range(4):
+        table.board(0, LATER)
+    assert boards(table)[0] == LATER and not table.doubtful
 
 
-def test_a_score_that_a_player_has_checked_is_not_marked_again(table):
+def test_a_doubt_that_the_end_of_the_game_makes_a_question_gets_a_photo(table):
     doubtful_move(table)
-    table.games.mark(table.id, doubtful=False)
-    table.record()
-    table.board(0, board("H", ".R", "HH"), {(1, 1): ("P", 0.6)})
-    assert not table.game.doubtful and not table.recorder.doubts
+    assert not table.state.shots
+    table.say(Said("end", "cut short"))
+    table.wait(5)
+    assert table.questions and table.album.has(table.state.shots[0].photo)
+
+
+def test_a_board_that_a_player_has_checked_is_not_marked_again(table):
+    doubtful_move(table)
+    table.say(*table.game.part.confirmed(table.state, 0))
+    table.board(0, WITH_A_ROAD, TAKEN_FOR_A_PARK)
+    assert not table.state.doubts
 
 
 def test_a_move_that_the_players_kept_against_the_rules_stays(table):
     table.drop(FIRST)
-    table.games.act(table.id, lay(1, 0, "H", (0, 0), force=True))
-    table.record()
+    table.say(lay(0, "H", (0, 0)))
     table.board(0, board("H"))
     assert boards(table)[0] == board("H")
 
 
-def test_names_given_in_the_middle_survive_an_amendment(table):
+def test_undo_after_an_amendment_keeps_the_names_and_the_side(table):
     table.drop(FIRST)
     table.board(0, HOMES)
-    table.games.act(table.id, Rename(("Ann", "Bo")))
+    table.say(Said("name", "Ann", 0), Said("name", "Bo", 1), Said("side", "beachfront"))
     table.board(0, ROADS)
-    assert (table.state.setup.names, boards(table)[0]) == (("Ann", "Bo"), ROADS)
+    assert boards(table)[0] == ROADS
+    table.watcher.undo()
+    table.wait(1)
+    assert (table.state.setup.names, table.state.setup.side, boards(table)[0]) == (("Ann", "Bo"), "beachfront", HOMES)
 
 
 def test_an_undo_and_a_corrected_drop_hold_while_the_table_looks_the_same(table):
     table.drop(FIRST)
     table.board(0, HOMES)
-    table.recorder.undo()
-    table.games.act(table.id, SetDrop(1, SECOND, replace=True))
-    table.record()
+    table.watcher.undo()
+    table.wait(1)
+    table.say(Said("cubes", list(SECOND)))
     table.board(0, HOMES)
     table.drop(FIRST)
     assert (boards(table)[0], table.state.drops) == (BARE, {1: SECOND})
 
 
-@pytest.mark.parametrize("guess, guessed", [(11, False), (13, True), (9, True)])
-def test_a_game_joined_in_the_middle_of_a_round_reaches_its_end(home, guess, guessed):
+def test_the_camera_goes_on_after_a_player_has_moved_north(table):
+    table.drop(FIRST)
+    table.board(0, HOMES)
+    table.say(Said("north", 2))
+    table.board(1, ROADS)
+    assert boards(table) == [tuple(row[::-1] for row in rows[::-1]) for rows in (HOMES, ROADS)]
+    assert not any(step.fault for step in table.state.steps)
+
+
+@pytest.mark.parametrize("given", [None, 11])
+def test_a_game_joined_in_the_middle_of_a_round_reaches_its_end(home, given):
     setup = city_setup(("", ""))
-    actions = random_city_game(Random(2), setup)
-    start = next(n for n, action in enumerate(actions) if action.round == 11)
-    table = Table(home, city_setup(("", ""), first=guess, starter=None), guessed)
-    table.drop(actions[start].rows)
-    truth = show(table, setup, actions, start + 2)
+    words = random_city_game(Random(2), setup)
+    start = [n for n, said in enumerate(words) if said.field == "drop"][10]
+    table = Table(home, given and replace(setup, first=given, starter=None))
+    table.drop(words[start].value)
+    show(table, words, start + 2)
     table.clear()
     assert table.state.finished and not table.state.cut_short
-    assert (boards(table), table.game.doubtful) == ([city.rows for city in truth.cities], guessed)
+    assert (boards(table), table.doubtful) == ([city.rows for city in after(setup, *words).cities], not given)
 
 
 @pytest.mark.parametrize("missed", [0, 1, 9])
 def test_it_carries_on_after_a_restart(home, missed):
     setup = city_setup(("", ""))
-    actions, table = random_city_game(Random(3), setup), Table(home, setup)
-    show(table, setup, actions, stop=11)
+    words = random_city_game(Random(3), setup)
+    table = Table(home, setup)
+    show(table, words, stop=11)
     table.switch_on()
-    truth = show(table, setup, actions, 11 + missed)
+    show(table, words, 11 + missed)
     table.clear()
+    truth = after(setup, *words)
     assert table.state.finished and boards(table) == [city.rows for city in truth.cities]
     assert missed > 1 or moves(table.state) == moves(truth)
 
 
+def test_a_spare_board_is_no_seat(home):
+    table = Table(home)
+    table.lay_out(BARE, BARE, BARE)
+    table.drop(FIRST)
+    table.board(0, HOMES)
+    table.board(2, ROADS)
+    table.drop(SECOND)
+    table.board(2, board("RR", "HH"))
+    table.board(0, played := board("H", "", "HH", "PP"))
+    assert (boards(table), table.state.round) == ([played, board("RR", "HH")], 3)
+    table.switch_on()
+    table.board(1, BARE)
+    assert (boards(table), len(table.games.summaries())) == ([played, board("RR", "HH")], 1)
+
+
+def test_a_board_that_was_hidden_when_the_camera_joined_gets_its_own_seat(home):
+    cities = [board("HHSS", "PPRR", "FF"), board("", "SSHH", "RRPP", "FF"), board("F", "F", "PPSS", "HHRR")]
+    table = Table(home)
+    table.board(0, cities[0])
+    table.board(2, cities[2])
+    table.board(1, cities[1])
+    assert (boards(table), len(table.games.summaries())) == (cities, 1)
+
+
 def test_the_powers_to_turn_a_pattern_and_to_move_a_tile_are_seen(home):
-    table = Table(home, city_setup(("",), house_rules=("powers",)))
-    table.board(0, BARE)
+    table = laid_out(home, 1, house_rules=("powers",))
     table.drop(FIRST)
     table.board(0, board("R", "R"))
     table.drop(SECOND)
@@ -225,5 +290,8 @@ def test_the_powers_to_turn_a_pattern_and_to_move_a_tile_are_seen(home):
 
 
 def test_flipped_bonus_tiles_count_before_their_goals_are_known(table):
-    table.board(1, BARE, flipped=(True, False, False, False, None, False))
-    assert table.state.totals == [0, 3]
+    table.drop(FIRST)
+    table.board(1, ROADS)
+    before = table.state.result.totals[1]
+    table.board(1, ROADS, flipped=(True, False, False, False, None, False))
+    assert table.state.result.totals == [0, before + 3]

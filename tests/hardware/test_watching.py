@@ -2,13 +2,12 @@
 
 import json
 import zipfile
+from datetime import UTC, datetime, timedelta
 from random import Random
 
 import cv2
 import numpy as np
 import pytest
-from table.keeper import Keeper
-from table.pier.actions import SetPier
 
 from calibration.profile import Profile
 from device.watcher import Watcher
@@ -23,11 +22,12 @@ from table.album import Album
 from table.record.store import Games
 from table.worker import Worker
 from tablescore import cli
-from tests.games.playing import DROP, RING, after, board, city_setup, pier_setup, random_pier_game
+from tests.games.playing import DROP, RING, after, board, city_setup, photo_of, pier_setup, random_pier_game
 from vision import photo
 from vision.reader import Reader
 
 HOMES, ROADS = board("H", "", "HH"), board("", ".RR")
+PUSHED = ("R4 R1 R2 R3", "B4 . R5 .", "B3 R6 B2 .")
 GOALS = [["full", "home"]] * 6
 
 
@@ -55,9 +55,9 @@ def city():
 def pier():
     edition, table = PierEdition(EXAMPLE_SEED), SimulatedTable(Scale(1.45), 1)
 
-    def picture(rows):
+    def picture(rows, *beside):
         middle = -32 * len(rows[0].split()) + 32, -32 * len(rows) + 32
-        return table.still(edition.pier(Random(1), notation.parse_tokens(list(rows)), middle).solids)
+        return table.still([*edition.pier(Random(1), notation.parse_tokens(list(rows)), middle).solids, *beside])
 
     return picture
 
@@ -65,7 +65,7 @@ def pier():
 class Camera:
     def __init__(self, home, **options):
         self.games, self.profile, self.now = Games(home), Profile(home / "profile"), 0
-        self.watcher = Watcher(Keeper(self.games), Reader(), self.profile, Album(home), Worker(), **options)
+        self.watcher = Watcher(self.games, Reader(), self.profile, Album(home), Worker(), **options)
 
     def show(self, picture):
         """Returns the state of the game that is followed once the picture has lain still."""
@@ -73,6 +73,10 @@ class Camera:
             self.now += 1
             self.watcher.see(picture, self.now)
         return self.games.get(self.watcher.status.game).state if self.watcher.status.game else None
+
+
+def rows_of(pier):
+    return notation.rows_json(pier.placed)
 
 
 def boards(state):
@@ -104,10 +108,10 @@ def test_cubes_may_be_more_than_half_as_wide_as_the_cells(home, city):
 def test_a_table_laid_again_is_a_new_game_and_one_without_a_move_is_not_kept(home, city, pier):
     camera = Camera(home)
     camera.show(pier(RING))
-    assert camera.show(pier(("R4 R1 R2 R3", "B4 . R5 .", "B3 R6 B2 ."))).turn == 2
+    assert camera.show(pier(PUSHED)).turn == 2
     assert camera.show(city()).turn == 2, "a bare table, or a covered lens, ends nothing"
     assert camera.show(city(BARE)).setup.game == "city"
-    assert camera.show(pier(RING[::-1])).rows("pier") == RING[::-1]
+    assert rows_of(camera.show(pier(RING[::-1])).pier) == list(RING[::-1])
     assert [game.game for game in camera.games.summaries()] == ["pier", "pier"]
 
 
@@ -116,9 +120,28 @@ def test_it_starts_nothing_when_told_not_to_or_while_a_phone_keeps_the_game(home
     camera.profile.save_starts_games(False)
     assert camera.show(pier(RING)) is None
     camera.profile.save_starts_games(True)
-    camera.games.create(pier_setup(), SetPier(RING))
+    camera.games.create(pier_setup(), photo_of("pier", RING))
     camera.watcher.read_again()
     assert camera.show(pier(RING)) is None
+
+
+def test_it_starts_nothing_over_a_phones_game_while_its_own_clock_is_a_day_behind(home, city):
+    camera = Camera(home)
+    camera.games.create(city_setup(), now=datetime.now(UTC) + timedelta(days=1))
+    assert camera.show(city(BARE, BARE)) is None
+
+
+@pytest.mark.parametrize("change", [np.rot90, lambda frame: cv2.resize(frame, None, fx=1.25, fy=1.25)])
+def test_a_game_goes_on_when_the_camera_is_turned_or_its_pictures_change_size(home, city, pier, change):
+    camera = Camera(home / "city")
+    camera.show(city(BARE, BARE, drop=DROP))
+    camera.show(city(BARE, ROADS, drop=DROP))
+    state = camera.show(np.ascontiguousarray(change(city(HOMES, ROADS, drop=DROP))))
+    assert (boards(state), state.drops, len(camera.games.summaries())) == ([HOMES, ROADS], {1: DROP}, 1)
+    camera = Camera(home / "pier")
+    camera.show(pier(RING))
+    state = camera.show(np.ascontiguousarray(change(pier(PUSHED))))
+    assert (rows_of(state.pier), state.turn) == (list(PUSHED), 2)
 
 
 def test_a_calibration_of_the_first_format_still_decides_the_seats(home, city):
@@ -134,13 +157,13 @@ def test_a_long_press_undoes_a_move_but_nothing_in_an_old_finished_game(home, pi
     camera, setup = Camera(home), pier_setup(watched=True)
     actions = random_pier_game(Random(1), setup)
     game = camera.games.create(setup, *actions[:-1])
-    camera.games.act(game, actions[-1])
-    picture = pier(after(setup, *actions).rows("pier"))
+    camera.games.add(game, actions[-1])
+    picture = pier(rows_of(after(setup, *actions).pier))
     camera.show(picture)
     camera.watcher.undo()
     assert camera.show(picture).finished
     camera.show(pier(RING))
-    picture = pier(("R4 R1 R2 R3", "B4 . R5 .", "B3 R6 B2 ."))
+    picture = pier(PUSHED)
     assert camera.show(picture).turn == 2
     camera.watcher.undo()
     assert camera.show(picture).turn == 1
@@ -155,16 +178,33 @@ def test_follow_plays_a_folder_to_the_end_and_saves_it_only_when_asked(home, pie
     setup, folder = pier_setup(), tmp_path / "stills"
     actions = random_pier_game(Random(3), setup)
     folder.mkdir()
-    for n in range(1, len(actions) + 1):
-        (folder / f"{n}.jpg").write_bytes(photo.encode(pier((truth := after(setup, *actions[:n])).rows("pier"))))
-    status, out, _ = follow(capsys, folder, "--json", "--save")
+    truth = after(setup, *actions)
+    for n, step in enumerate(truth.steps, start=1):
+        from_another_side = np.rot90(pier(rows_of(step.after)), 2 * (n == 4)).copy()
+        (folder / f"{n}.jpg").write_bytes(photo.encode(from_another_side))
+    status, out, _ = follow(capsys, folder, "--json", "--save", "--practice")
     *events, last = map(json.loads, out.splitlines())
-    assert (status, last["finished"], last["totals"]) == (0, True, truth.totals)
-    assert last["positions"][0]["rows"] == list(truth.rows("pier"))
-    assert [event["at"] for event in events if event["type"] == "move"][0] == 3
+    assert (status, last["finished"], last["totals"]) == (0, True, truth.result.totals)
+    assert last["positions"][0]["rows"] == rows_of(truth.pier)
+    assert [event["at"] for event in events if event["type"] == "move"][0] == 2
     assert [(game.totals, game.finished, game.watched) for game in Games(home).summaries()] == [
-        (truth.totals, True, False)
+        (truth.result.totals, True, False)
     ]
+
+
+def test_follows_lines_add_up_to_the_game_and_give_no_made_up_total(home, pier, tmp_path, capsys):
+    edition = PierEdition(EXAMPLE_SEED)
+    drawn = edition.card("R4", (330, -90), 0.3)
+    inspected = ("R4* R1 R2 R3", *PUSHED[1:])
+    for n, picture in enumerate([pier(RING), pier(RING, drawn), pier(PUSHED), pier(inspected)]):
+        (tmp_path / f"{n}.jpg").write_bytes(photo.encode(picture))
+    start, *lines, last = map(json.loads, follow(capsys, tmp_path, "--json")[1].splitlines())
+    events = []
+    for line in lines:
+        events = events[: -line["replaces"]] if line["type"] == "amend" else [*events, line]
+    assert (start["type"], [event["type"] for event in events]) == ("start", ["fix", "draw", "move"])
+    assert events[-1]["move"]["inspect"] and "amend" in [line["type"] for line in lines]
+    assert (last["totals"], last["incomplete"]) == ([None], [["fish_tracks"]])
 
 
 def test_follow_replays_a_saved_report_in_words(home, city, tmp_path, capsys):

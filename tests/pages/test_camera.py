@@ -4,16 +4,14 @@ from datetime import UTC, datetime
 from types import SimpleNamespace
 
 import pytest
-from table.city.actions import SetDrop
-from table.model import End
-from table.tracking import Doubt
 
+from calibration import owner
+from calibration.plan import Plan
 from device.watcher import Status
 from scoring.errors import Phrase
-from tests.games.playing import DROP, board, city_setup, lay
+from table.tracker.evidence import Picture, Said
+from tests.games.playing import board, city_setup, drop, sighting
 from tests.pages.tracked import attach_camera, open_quickly
-
-HOMES = lay(1, 0, "H", (0, 0), (2, 0), (2, 1))
 
 
 @pytest.fixture
@@ -22,7 +20,7 @@ def station(services):
 
 
 def followed_game(services, station):
-    game_id = services.games.create(city_setup(watched=True, automatic=True), SetDrop(1, DROP))
+    game_id = services.games.create(city_setup(watched=True, automatic=True), drop())
     station.watcher.status = Status(game_id)
     return game_id
 
@@ -33,17 +31,20 @@ def test_a_followed_game_asks_for_nothing_and_marks_the_cameras_guesses(client, 
     thumb.tap("#carry-on")
     assert "The camera is following." in thumb.text("#following")
     assert thumb.texts(".//main//button") == [] and thumb.texts(".//div[@class='actions']/a") == ["Hint"]
-    services.games.act(game_id, HOMES, camera=True, doubtful=True)
     stamp = client.get("/games/1/stamp").text
-    station.watcher.status = Status(game_id, doubts=(Doubt("city", 0, Phrase("Yes"), board("H"), ((0, 0),)),))
+    park_or_factory = sighting("city", board("P"), 0, {(0, 0): {"P": 0.6, "F": 0.4}})
+    services.games.add(game_id, Picture((park_or_factory, sighting("city", board(), 1)), steady=True))
     assert client.get("/games/1/stamp").text != stamp
     thumb.go("/games/1")
     assert thumb.root.findall(".//g[@class='unsure']") and thumb.text("#total-0").endswith("?")
-    services.games.act(game_id, End())
+    assert not thumb.has("#check")
+    services.games.add(game_id, Said("end", "cut short"))
     thumb.go("/games/1")
-    assert thumb.has("#doubtful")
-    thumb.tap("#checked")
-    assert not thumb.has("#doubtful") and not thumb.text("#total-0").endswith("?")
+    thumb.tap("#check")
+    thumb.go("/games/1")
+    assert thumb.text("#total-0").endswith("?"), "leaving a question is no answer"
+    thumb.tap("#check", "#all-right")
+    assert not thumb.has("#check") and not thumb.text("#total-0").endswith("?")
 
 
 def test_hint_is_the_only_tap_once_the_phone_is_known(app, services, station):
@@ -66,7 +67,7 @@ def test_a_phone_that_only_looks_on_dates_the_cameras_game(app, client, services
     assert services.games.get(1).started.startswith("2031-05-04")
 
 
-def test_an_area_is_overridden_and_forgotten(site, phone, services, station):
+def test_an_area_is_overridden(site, phone, services, station):
     thumb = phone(f"{site}/camera")
     thumb.tap("#calibrate", "Drop")
     thumb.page.locator(".area:visible .handle").first.press("ArrowLeft")
@@ -74,7 +75,15 @@ def test_an_area_is_overridden_and_forgotten(site, phone, services, station):
     plan = services.profile.plan()
     assert (plan.north, plan.areas["shake"], len(plan.areas["city"])) == ("left", ((0.34, 0.3, 0.65, 0.7),), 1)
     assert "pier" not in plan.areas
-    thumb.tap("#calibrate", "Let it find everything by itself", "#forget-yes")
+
+
+def test_only_the_owner_saves_over_a_calibration_or_forgets_it(client, services, station):
+    plan = Plan("left", {}, (1, 1, 1))
+    services.profile.save_plan(plan)
+    assert [client.post(f"/camera/{path}").status_code for path in ("calibrate", "calibrate/forget")] == [403, 403]
+    assert services.profile.plan() == plan
+    client.post("/unlock", data={"pin": owner.setup_pin(services.home)})
+    client.post("/camera/calibrate/forget")
     assert not services.profile.plan()
 
 
