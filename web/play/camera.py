@@ -111,8 +111,11 @@ def view() -> Response:
 def refocus() -> Response:
     """Also says whether the new picture will do."""
     _station().refocus(wait=True)
-    for advice in _survey().advice or [Phrase("The picture is good.")]:
-        forms.tell(advice)
+    advice = _survey().advice
+    for sentence in advice:
+        forms.warn(sentence)
+    if not advice:
+        forms.tell(Phrase("The picture is good."))
     return forms.go(url_for(".show"))
 
 
@@ -136,8 +139,7 @@ def _slots(saved: Plan | None, found: Plan) -> Iterator[Slot]:
 @blueprint.get("/calibrate")
 def calibrate() -> str:
     """Every area is on the page from the start, so that adding one loses no other."""
-    if pin.locked():
-        return pin.prompt()
+    pin.guard()
     saved, found = services().profile.plan(), _survey()
     shown = saved if saved and "mat" not in found.found else found.plan
     return render_template(
