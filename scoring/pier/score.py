@@ -115,13 +115,13 @@ class PierScore:
 
 
 def _turn_repeats_down(pier: Pier) -> Iterator[Step]:
+    runs = [*pier.runs(ALONG_ROW), *pier.runs(ALONG_COLUMN)]
     for number in (0, *cards.NUMBERS):
         copies = {place for place, card in pier.cards.items() if cards.number(card) == number}
-        if len(copies) < 2:
-            continue
-        shared = [copies.intersection(run) for way in (ALONG_ROW, ALONG_COLUMN) for run in pier.runs(way)]
+        shared = [copies.intersection(run) for run in runs]
         if repeats := sorted({place for places in shared if len(places) > 1 for place in places}):
             pier = pier.with_cards(pier.placed | dict.fromkeys(repeats, cards.PlacedCard(cards.FACE_DOWN)))
+            runs = [*pier.runs(ALONG_ROW), *pier.runs(ALONG_COLUMN)]
             why = Phrase("These {number}s share a run, so they turn face down", number=number)
             yield Note("points", tuple(repeats), 0, why), pier
 

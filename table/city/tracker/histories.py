@@ -9,11 +9,12 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from scoring.city.shaker import Drop
 from table.city.tracker import drops
 from table.city.tracker.drops import SeenDrop, Tiles
-from table.city.tracker.turns import NO_TILES, Choices, Costs, Seat, Span, Turn, rounds_for, within
+from table.city.tracker.turns import NO_TILES, Choices, Costs, Seat, Span, Turn, cost_within, rounds_for, within
 from table.tracker.doubts import CLOSE
 
 _MISSED_AGAIN = 1.0  # each further drop that is missed, as the cubes may land where they cannot be read
@@ -21,6 +22,7 @@ _SEEN_LATE = 2.0  # tiles were laid before their drop showed
 _FALSE_DROP = 8.0  # something else was read as a drop, in the middle of a round
 _WAYS_KEPT = 2  # for each drop
 _TRAILS_KEPT = 6  # for each seat
+_CHOICES_KEPT = 128  # as the ways share most of their trails
 _HOPELESS = 9.0  # how far behind the best a way or a trail may fall
 _TRIED_AS_DROP = 2  # groups of each seat's tiles that may tell what the drop was
 _WELL_FITTING = 0.5  # a span that costs less needs no other explanation
@@ -64,7 +66,12 @@ _Options = list[list[tuple[Trail, Turn]]]  # for each seat
 
 class _Search:
     def __init__(self, seats: Sequence[Seat], seen: Sequence[SeenDrop], costs: Costs, powers: bool, end: float) -> None:
-        self._seats, self._seen, self._costs, self._powers, self._end = seats, seen, costs, powers, end
+        self._seats = seats
+        self._seen = seen
+        self._costs = costs
+        self._powers = powers
+        self._end = end
+        self._choices = lru_cache(_CHOICES_KEPT)(Choices)
 
     def _span(self, start: float, end: float) -> Span:
         return Span(start, end, min(end, self._end), self._costs, self._powers)
@@ -74,21 +81,24 @@ class _Search:
 
     def _with_unseen_rounds(self, options: _Options) -> tuple[float, _Options]:
         """The options under the best number of unseen rounds, each seat's cheapest first; and those rounds' cost."""
-        options = [sorted(own, key=lambda pair: pair[0].cost + pair[1].cost) for own in options]
-        options = [[pair for pair in own if _cost(pair) < _cost(own[0]) + 2 * _HOPELESS] for own in options]
         turns = [turn for own in options for _, turn in own]
-        befores = {0, *(rounds_for(turn.before) for turn in turns)}
-        afters = {0, *(rounds_for(turn.after) for turn in turns)}
-        found = []
-        for before, after in itertools.product(sorted(befores), sorted(afters)):
-            settled = [[(trail, within(turn, before, after, self._costs)) for trail, turn in own] for own in options]
-            found.append((self._missed(before) + self._missed(after), [sorted(own, key=_cost) for own in settled]))
-        return min(found, key=_total)
+        befores = sorted({0, *(rounds_for(turn.before) for turn in turns)})
+        afters = sorted({0, *(rounds_for(turn.after) for turn in turns)})
+        at_least = sum(min(map(_cost, own)) for own in options)
+        least, best = math.inf, (0, 0)
+        for rounds in itertools.product(befores, afters):
+            cost = sum(map(self._missed, rounds))
+            if cost + at_least < least:
+                for own in options:
+                    cost += min(trail.cost + cost_within(turn, *rounds, self._costs) for trail, turn in own)
+                least, best = min((least, best), (cost, rounds))
+        settled = [[(trail, within(turn, *best, self._costs)) for trail, turn in own] for own in options]
+        return sum(map(self._missed, best)), [sorted(own, key=_cost) for own in settled]
 
     def extended(self, history: History, span: Span, seen: SeenDrop | None, cost: float = 0) -> History:
         """The history after the likeliest things that can have happened in one more span."""
         choices = [
-            [(trail, Choices(seat, trail.tiles, span)) for trail in trails]
+            [(trail, self._choices(seat, trail.tiles, span)) for trail in trails]
             for seat, trails in zip(self._seats, history.trails, strict=True)
         ]
         laid = [group.tiles for own in choices for group in own[0][1].showing[:_TRIED_AS_DROP]]

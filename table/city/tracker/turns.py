@@ -8,8 +8,8 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
-from typing import Any
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from scoring.city.shaker import Drop
 from table.city.tracker import drops
 from table.city.tracker.boards import LETTERS, BoardEvidence
 from table.city.tracker.drops import IMPOSSIBLE, Shape, Tiles
+from table.tracker.doubts import CLOSE
 
 NO_TILES: Tiles = frozenset()
 MANY = 3  # so many moves in one picture are not told apart, and their rounds are estimated
@@ -34,9 +35,10 @@ _LAID_BEFORE_ASKING_NOW = 8.0
 _CAUGHT_UP = 0.3  # tiles that need no round to explain them, so that a move is preferred where one fits
 _PLACEMENTS_TRIED = 4  # for each pattern
 _SOME = 0.01  # evidence
+_REMEMBERED = 256  # sets of groups, since many turns leave the same ones over
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Costs:
     """What the things cost that happen more often, or less, with a camera that stays put than with a phone."""
 
@@ -66,7 +68,7 @@ class Span:
         return self.closed_at == math.inf
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Seat:
     """All the evidence of one seat."""
 
@@ -76,7 +78,7 @@ class Seat:
     watched_until: float  # a camera would have seen any change up to this time
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Group:
     """Tiles of one colour that showed together. They are `free` if no unseen round is needed to explain them."""
 
@@ -112,7 +114,8 @@ class Turn:
         return NO_TILES.union(*(group.tiles for group in groups))
 
 
-def rounds_for(groups: Sequence[Group]) -> int:
+@lru_cache(maxsize=_REMEMBERED)
+def rounds_for(groups: tuple[Group, ...]) -> int:
     """How many unseen rounds these groups ask for."""
     moves = Counter[float]()
     for group in groups:
@@ -120,20 +123,43 @@ def rounds_for(groups: Sequence[Group]) -> int:
     return sum(min(count, MANY) for count in moves.values())
 
 
+class _Placed(NamedTuple):
+    cost: float
+    in_rounds: tuple[Group, ...]
+    strays: tuple[Group, ...]
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _placed_in(rounds: int, groups: tuple[Group, ...], costs: Costs) -> _Placed:
+    """A group for which there is no unseen round is a stray, or was misread."""
+    strays = [group for group in groups if group.free]
+    cost = _CAUGHT_UP * min(MANY, len(strays))
+    laid = sorted((group for group in groups if not group.free), key=lambda group: -group.gain)
+    while rounds_for(tuple(laid)) > rounds:
+        weakest = laid.pop()
+        if weakest.gain > costs.rule_broken:
+            strays.append(weakest)
+            cost += costs.rule_broken
+        else:
+            cost += weakest.worth
+    moves = rounds_for(tuple(laid))
+    cost += _UNSEEN_MOVE * moves + _UNSEEN_PASS * (rounds - moves)
+    return _Placed(cost, tuple(laid), tuple(strays))
+
+
+def cost_within(turn: Turn, rounds_before: int, rounds_after: int, costs: Costs) -> float:
+    """What the turn costs, if there were so many unseen rounds."""
+    before = _placed_in(rounds_before, turn.before, costs)
+    after = _placed_in(rounds_after, turn.after, costs)
+    return turn.cost + before.cost + after.cost
+
+
 def within(turn: Turn, rounds_before: int, rounds_after: int, costs: Costs) -> Turn:
-    """The turn, if there were so many unseen rounds. A group that has no round is a stray, or was misread."""
-    cost, strays, kept = turn.cost, list[Group](), list[tuple[Group, ...]]()
-    for groups, rounds in ((turn.before, rounds_before), (turn.after, rounds_after)):
-        strays += [group for group in groups if group.free]
-        cost += _CAUGHT_UP * min(MANY, sum(group.free for group in groups))
-        laid = sorted((group for group in groups if not group.free), key=lambda group: -group.gain)
-        while rounds_for(laid) > rounds:
-            if (group := laid.pop()).gain > costs.rule_broken:
-                strays.append(group)
-            cost += costs.rule_broken if group.gain > costs.rule_broken else group.worth
-        cost += _UNSEEN_PASS * rounds + (_UNSEEN_MOVE - _UNSEEN_PASS) * rounds_for(laid)
-        kept.append(tuple(laid))
-    return replace(turn, before=kept[0], after=kept[1], strays=tuple(strays), cost=cost)
+    """The turn, if there were so many unseen rounds."""
+    before = _placed_in(rounds_before, turn.before, costs)
+    after = _placed_in(rounds_after, turn.after, costs)
+    cost = turn.cost + before.cost + after.cost
+    return replace(turn, before=before.in_rounds, after=after.in_rounds, strays=before.strays + after.strays, cost=cost)
 
 
 class Choices:
@@ -157,9 +183,10 @@ class Choices:
         self._due = frozenset(np.flatnonzero(self._worth.max(axis=1) > _SOME).tolist())
         self._groups = cache(self._grouped)
         self._placed = cache(self._best_placements)
+        self._group = cache(self._group_of)
         self.showing = self._groups(frozenset(np.flatnonzero(free & (self._gain.max(axis=1) > _SOME)).tolist()))
 
-    def _group(self, tiles: Tiles) -> Group:
+    def _group_of(self, tiles: Tiles) -> Group:
         cells, colours = [cell for cell, _ in tiles], [LETTERS.index(letter) for _, letter in tiles]
         gain, worth = (float(values[cells, colours].sum()) for values in (self._gain, self._worth))
         time = float(self._times[cells].max())
@@ -180,19 +207,25 @@ class Choices:
                 together.append(tiles)
         return tuple(map(self._group, together))
 
-    def _best_placements(self, letter: str, shape: Shape) -> list[Group]:
+    def _best_placements(self, letter: str, shape: Shape) -> list[Group] | None:
+        """Those that may be likelier than no move at all. None if the pattern fits nowhere."""
         ways = self._numbers[drops.placements(shape)]
         worth = self._worth[ways, LETTERS.index(letter)].sum(axis=1)
         best = np.argsort(-worth, kind="stable")[:_PLACEMENTS_TRIED]
-        fitting = [way for way in best if worth[way] > IMPOSSIBLE / 2]
-        tried = [way for way in fitting if way == best[0] or worth[way] > worth[best[0]] - _MOVE_SKIPPED / 2]
+        if worth[best[0]] < IMPOSSIBLE / 2:
+            return None
+        least = max(worth[best[0]] - _MOVE_SKIPPED / 2, -_MOVE_SKIPPED - CLOSE)
+        tried = [way for way in best if worth[way] > least]
         return [self._group(frozenset((cell, letter) for cell in ways[way].tolist())) for way in tried]
+
+    def _is_first_sight_with_the_drop(self, time: float) -> bool:
+        return time < self._span.end and [time] == self._seat.board.looks[:1]
 
     def _turn(self, move: Group | None, cost: float, **marks: Any) -> Turn:
         span = self._span
         left = self._groups(self._due - {cell for cell, _ in (move.tiles if move else ())})
         cost += self._at_stake - sum(group.worth for group in (*left, *filter(None, [move])))
-        if move and move.time <= span.start:
+        if move and (move.time <= span.start or self._is_first_sight_with_the_drop(move.time)):
             asked = _LAID_BEFORE_ASKING_NOW if span.open else _LAID_BEFORE_ASKING
             cost += asked if move.time in self._seat.asked else _SLIGHT
         before = tuple(group for group in left if group.time <= span.start)
@@ -205,11 +238,11 @@ class Choices:
         if drop is None:
             yield self._turn(None, 0)
             return
-        fitting = [found for pattern in drops.patterns(drop) if (found := self._placed(*pattern))]
+        fitting = [found for pattern in drops.patterns(drop) if (found := self._placed(*pattern)) is not None]
         yield self._no_move(len(fitting))
         yield from (self._turn(move, 0, checked=True) for found in fitting for move in found)
         for turn in (1, 2, 3) if span.powers else ():
-            moves = (move for pattern in drops.patterns(drop, turn) for move in self._placed(*pattern)[:1])
+            moves = (move for pattern in drops.patterns(drop, turn) for move in (self._placed(*pattern) or [])[:1])
             yield from (self._turn(move, _TURNED, checked=True) for move in moves if move.gain > 0)
         for group in self.showing:
             if span.open and group.time > span.start and _begins_a_pattern(group.tiles, drop):

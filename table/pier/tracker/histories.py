@@ -65,6 +65,9 @@ def _counted_as(card: Card) -> Card:
     return "M" if cards.is_momo(card) else card
 
 
+_AS_COUNTED = [_counted_as(card) for card in CARDS]
+
+
 def _cost_of_another(card: Card, used: Counter[Card], deck: Counter[Card], made_up: bool) -> float:
     if used[card] < deck[card]:
         return 0
@@ -93,7 +96,7 @@ def _namings(course: Course, deck: Counter[Card], made_up: bool) -> list[tuple[f
         longer = []
         for cost, names in namings:
             used = Counter(map(_counted_as, names.values()))
-            totals = cost + costs[card] + [_cost_of_another(_counted_as(face), used, deck, made_up) for face in CARDS]
+            totals = cost + costs[card] + [_cost_of_another(face, used, deck, made_up) for face in _AS_COUNTED]
             longer += [(totals[face], names, CARDS[face]) for face in np.argsort(totals, kind="stable")[:_FACES_TRIED]]
         longer.sort(key=lambda option: option[0])
         hopeful = (option for option in longer[:_NAMINGS] if option[0] < longer[0][0] + _HOPELESS)

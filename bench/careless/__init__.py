@@ -1,0 +1,1 @@
+"""Careless players, through the real pages, for whole games: `python -m bench.careless --help`."""
