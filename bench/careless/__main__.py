@@ -67,7 +67,9 @@ def main() -> None:
             for game in args.game:
                 number = seed // GAMES_AN_EDITION
                 lessons = Path(scratch, f"{game} {number}")
-                edition = art and parts_in("simulator")[game].edition(FIRST_HELD_OUT_SEED + 9000 + number, art, detailed=True)
+                edition = art and parts_in("simulator")[game].edition(
+                    FIRST_HELD_OUT_SEED + 9000 + number, art, detailed=True
+                )
                 if edition and number % 2 and not lessons.exists():
                     _teach(lessons, game, edition, Random(number))
                 for use in args.use:
@@ -80,7 +82,12 @@ def main() -> None:
                     getattr(family, use)()
                     outcomes.setdefault(f"{game}, {use}", []).append(outcome := family.finish())
                     if not outcome.right or outcome.silently_wrong or outcome.illegal_hints:
-                        print(*(family.story if args.story else ()), f"  {game} {use} {seed}: {outcome}", sep="\n", flush=True)
+                        print(
+                            *(family.story if args.story else ()),
+                            f"  {game} {use} {seed}: {outcome}",
+                            sep="\n",
+                            flush=True,
+                        )
     for label, own in outcomes.items():
         _report(label, own)
 

@@ -52,7 +52,9 @@ class CityFamily(Family):
             return sum(position["rows"][r][c] == own[r, c] != EMPTY for r, c in CELLS)
 
         seats = [*range(len(self.cities)), *[-1] * (len(positions) - len(self.cities))]
-        return list(max(itertools.permutations(seats, len(positions)), key=lambda way: sum(map(agreed, positions, way))))
+        return list(
+            max(itertools.permutations(seats, len(positions)), key=lambda way: sum(map(agreed, positions, way)))
+        )
 
     def _seat_on(self, phone: Phone, seat_id: str | None = None) -> int:
         """The true seat whose board a page is about."""
@@ -81,7 +83,9 @@ class CityFamily(Family):
     def _choose(self, seat: int, offer: Offer) -> CityMove:
         legal = moves.legal_moves(self.cities[seat], offer)
         thought = self.rng.sample(legal, min(len(legal), _CHOICES))
-        return max(thought, key=lambda move: score(moves.play(self.cities[seat], offer, move)).total, default=CityMove())
+        return max(
+            thought, key=lambda move: score(moves.play(self.cities[seat], offer, move)).total, default=CityMove()
+        )
 
     def _turns(self, number: int) -> Iterator[tuple[int, Offer]]:
         """Shakes, and gives each seat in turn what it may choose from. The caller lays its move."""
@@ -91,7 +95,9 @@ class CityFamily(Family):
             before = self.cities[seat]
             yield seat, Offer(self._drop, taken)
             if seat == active and moves.bars_a_colour(number):
-                taken = next((self.cities[seat][cell] for cell in CELLS if self.cities[seat][cell] != before[cell]), None)
+                taken = next(
+                    (self.cities[seat][cell] for cell in CELLS if self.cities[seat][cell] != before[cell]), None
+                )
 
     def _lay(self, seat: int, offer: Offer, move: CityMove | None = None) -> None:
         self.cities[seat] = moves.play(self.cities[seat], offer, move or self._choose(seat, offer))

@@ -96,7 +96,9 @@ class Family(ABC):
         phone.go(f"/games/{self.game_id}" if self.game_id else "/")
         return phone
 
-    def photograph(self, view: CityView | PierView, use: str, phone: Phone | None = None, camera: str = "camera") -> None:
+    def photograph(
+        self, view: CityView | PierView, use: str, phone: Phone | None = None, camera: str = "camera"
+    ) -> None:
         """By the button on the game's page or, for a score or a hint, as often by the front page's.
 
         A photo that cannot be read is taken again.
@@ -136,7 +138,9 @@ class Family(ABC):
 
     def put(self, phone: Phone, place: tuple[int, int], token: str) -> None:
         """A card and its inspector take a tap each."""
-        here = f"{phone.url.split('?')[0]}?seat={phone.fields(phone.ids('put-')[0])['seat'][0]}&at={place[0]},{place[1]}"
+        here = (
+            f"{phone.url.split('?')[0]}?seat={phone.fields(phone.ids('put-')[0])['seat'][0]}&at={place[0]},{place[1]}"
+        )
         if not phone.has(f"put-{token}"):
             phone.tap(f"put-{token[:-1] if token.endswith('*') else token + '*'}")
             phone.go(here)
@@ -189,7 +193,11 @@ class Family(ABC):
 
     def _rename(self, phone: Phone) -> None:
         """One phone changes a name, while the other has the page open and then saves it as it was."""
-        if self.has_names and not self.open_game(phone).has("owners") and len(self.export()["positions"]) == len(self.names):
+        if (
+            self.has_names
+            and not self.open_game(phone).has("owners")
+            and len(self.export()["positions"]) == len(self.names)
+        ):
             stale = self.phone if phone is self.other_phone else self.other_phone
             for one in (stale, phone):
                 one.go(f"/games/{self.game_id}/names")
@@ -203,7 +211,11 @@ class Family(ABC):
         if not (places := phone.ids("at-")) or not phone.tap(self.rng.choice(places)):
             return
         here = phone.url
-        now = [name for name in phone.ids("put-") if (one := phone.find(name)) is not None and one.get("aria-pressed") == "true"]
+        now = [
+            name
+            for name in phone.ids("put-")
+            if (one := phone.find(name)) is not None and one.get("aria-pressed") == "true"
+        ]
         row, column = map(int, phone.fields(phone.ids("put-")[0])["at"][0].split(","))
         if now and now[0] != "put-." and now[0] == f"put-{self.truth_at(phone, (row, column))}":
             phone.tap(self.rng.choice([name for name in phone.ids("put-") if name != "put-." and name[-1] != "*"]))
@@ -252,7 +264,10 @@ class Family(ABC):
 
         def on_the_page(*targets: str) -> dict[str, Any]:
             texts = [phone.text(target) for target in targets]
-            return {name: int(text) if re.fullmatch("-?[0-9]+", text) else text for name, text in zip(names, texts, strict=False)}
+            return {
+                name: int(text) if re.fullmatch("-?[0-9]+", text) else text
+                for name, text in zip(names, texts, strict=False)
+            }
 
         seats = [f"total-{seat}" for seat in range(len(names))]
         shown = {"page": on_the_page(*(seats if names[1:] else ["total"]))}
@@ -264,9 +279,13 @@ class Family(ABC):
         shown["BG Stats"] = {player["name"]: player["score"] for player in play["players"]}
         phone.go("/history")
         line = phone.text(f"game-{self.game_id}")
-        shown["History"] = {n: int(found[1]) for n in names if (found := re.search(rf"{re.escape(n)} (-?\d+)( |$)", line))}
+        shown["History"] = {
+            n: int(found[1]) for n in names if (found := re.search(rf"{re.escape(n)} (-?\d+)( |$)", line))
+        }
         rows = csv.DictReader(io.StringIO(phone.client.get("/api/history.csv").text.removeprefix("\ufeff")))
-        shown["CSV"] = {row["player"]: row["total"] and int(row["total"]) for row in rows if row["game"] == str(self.game_id)}
+        shown["CSV"] = {
+            row["player"]: row["total"] and int(row["total"]) for row in rows if row["game"] == str(self.game_id)
+        }
         for game in phone.client.get("/api/history.json").get_json():
             if game["id"] == self.game_id:
                 shown["JSON"] = dict(zip(game["setup"]["names"], game["totals"], strict=True))

@@ -124,7 +124,9 @@ class Dictated:
             chances[place] = {token: 1.0}
             if self.rng.random() < self.marked and (token != EMPTY or subject == "city"):
                 other = self.rng.choice([option for option in options if option != token])
-                share = self.rng.uniform(0.1, 0.45) if self.rng.random() < self.misread else self.rng.uniform(0.55, 0.95)
+                share = (
+                    self.rng.uniform(0.1, 0.45) if self.rng.random() < self.misread else self.rng.uniform(0.55, 0.95)
+                )
                 chances[place] = {token: share, other: 1 - share}
                 unsure.append(place)
         read = {place: max(own, key=own.__getitem__) for place, own in chances.items()}

@@ -21,7 +21,12 @@ from scoring.pier.settings import PierSettings
 from table.tracker.evidence import turned_place
 
 TRACKS = notation.parse_tracks(
-    [["5", "11", "17", "26"], ["3", "7", "9 up", "13", "18"], ["2", "5 up", "8", "11 up", "14"], ["+1", "1", "2 up", "3", "loop"]]
+    [
+        ["5", "11", "17", "26"],
+        ["3", "7", "9 up", "13", "18"],
+        ["2", "5 up", "8", "11 up", "14"],
+        ["+1", "1", "2 up", "3", "loop"],
+    ]
 )
 _ABOUT_THE_ORIGIN = (1, 1)  # the shape of a grid whose turning leaves place 0, 0 where it is
 _CHOICES = 25  # moves that the player thinks about
@@ -109,7 +114,9 @@ class PierFamily(Family):
         legal = moves.legal_moves(self.pier, card)
         self.rng.shuffle(legal)
         thought = [move for move in legal[: 4 * _CHOICES] if self._fits_the_table(card, move)][:_CHOICES]
-        move = move or max(thought, key=lambda one: score(moves.play(self.pier, card, one)).total + 2 * bool(one.inspect))
+        move = move or max(
+            thought, key=lambda one: score(moves.play(self.pier, card, one)).total + 2 * bool(one.inspect)
+        )
         self.pier, self._shown = moves.play(self.pier, card, move), False
         self.story.append(f"{card} by {move} leaves {notation.rows_json(self.pier.placed)} {self.pier.markers}")
 

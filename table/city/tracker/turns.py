@@ -211,11 +211,11 @@ class Choices:
         """Those that may be likelier than no move at all. None if the pattern fits nowhere."""
         ways = self._numbers[drops.placements(shape)]
         worth = self._worth[ways, LETTERS.index(letter)].sum(axis=1)
-        best = np.argsort(-worth, kind="stable")[:_PLACEMENTS_TRIED]
-        if worth[best[0]] < IMPOSSIBLE / 2:
+        if worth.max() < IMPOSSIBLE / 2:
             return None
-        least = max(worth[best[0]] - _MOVE_SKIPPED / 2, -_MOVE_SKIPPED - CLOSE)
-        tried = [way for way in best if worth[way] > least]
+        # Tiles that lay there when the drop showed must not crowd out those that came after it.
+        came_after = (self._times[ways] > self._span.start).all(axis=1)
+        tried = dict.fromkeys([*_likeliest(worth), *_likeliest(np.where(came_after, worth, IMPOSSIBLE))])
         return [self._group(frozenset((cell, letter) for cell in ways[way].tolist())) for way in tried]
 
     def _is_first_sight_with_the_drop(self, time: float) -> bool:
@@ -245,7 +245,8 @@ class Choices:
             moves = (move for pattern in drops.patterns(drop, turn) for move in (self._placed(*pattern) or [])[:1])
             yield from (self._turn(move, _TURNED, checked=True) for move in moves if move.gain > 0)
         for group in self.showing:
-            if span.open and group.time > span.start and _begins_a_pattern(group.tiles, drop):
+            said = any(cell in self._seat.board.said_tiles for cell, _ in group.tiles)
+            if span.open and group.time > span.start and not said and _begins_a_pattern(group.tiles, drop):
                 yield self._turn(group, _HALF_LAID, half=True)
             elif not group.free:
                 yield self._turn(group, span.costs.rule_broken - _SLIGHT)
@@ -257,6 +258,12 @@ class Choices:
         excused = span.open or said or not seen or self._has_no_tiles
         cost = 0 if excused else (0, _PERHAPS_BARRED, _MOVE_SKIPPED)[min(colours_that_fit, 2)]
         return self._turn(None, cost, checked=not colours_that_fit, seen=seen or said, said_pass=said)
+
+
+def _likeliest(worth: np.ndarray) -> list[int]:
+    best = np.argsort(-worth, kind="stable")[:_PLACEMENTS_TRIED].tolist()
+    least = max(worth[best[0]] - _MOVE_SKIPPED / 2, -_MOVE_SKIPPED - CLOSE)
+    return [way for way in best if worth[way] > least]
 
 
 def _begins_a_pattern(tiles: Tiles, drop: Drop) -> bool:

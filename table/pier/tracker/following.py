@@ -2,12 +2,12 @@
 
 import itertools
 from collections import Counter, deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from scoring.fields import Json
+from scoring.fields import Json, Place
 from scoring.pier import cards, notation
 from scoring.pier.cards import CARDS, Card
 from scoring.pier.position import north_west, step, trimmed
@@ -74,21 +74,17 @@ class Followed:
     def _lying_as(self, rows: Sequence[str], time: int) -> list[Course]:
         """The courses in which the cards lie as they were shown to a person. Their faces stay open to doubt."""
         tokens = _tokens(rows)
-        alike = [course for course in self.courses if trimmed(course.layout).keys() == trimmed(tokens).keys()]
+        alike = [course for course in self.courses if _same_shape(course.layout, tokens)]
         if alike:
             return alike
         sight = replace(Sight.of(Sighting("pier", tokens=tokens), time), pier=frozenset(tokens))
         if not self.courses:
             return self._advanced(sight, 0, True)
         unbound = [replace(course, named={}, no_card=frozenset()) for course in self.courses]
-        # A pier that no turn has led to is only put right. A card that is added to any other may be a turn.
-        is_leap = self.courses[0].turns[-1].is_leap
-        found = [] if is_leap else advancing.advanced(unbound, sight, self.prior, notation.MOST_CARDS, True)
-        alike = [course for course in found if trimmed(course.layout).keys() == trimmed(tokens).keys()]
+        found = advancing.advanced(unbound, sight, self.prior, notation.MOST_CARDS, True)
+        alike = [course for course in found if _same_shape(course.layout, tokens)]
+        alike = alike or [advancing.leapt(unbound[0], sight, self.prior).having_seen(sight)]
         first = self.courses[0]
-        if not alike:
-            leap = advancing.leapt(unbound[0], sight, self.prior)
-            alike = [leap if is_leap and len(leap.turns) == len(first.turns) else leap.having_seen(sight)]
         kept = {card: face for card, face in first.named.items() if card < first.count - 1 or first.turns[-1].is_leap}
         return [replace(one, named=kept, no_card=first.no_card, clear=one.clear & first.clear) for one in alike]
 
@@ -98,7 +94,8 @@ class Followed:
         if not tokens:
             return Followed(self.deck, self.most_cards)
         courses, shot = list[Course](), self.shot
-        for course in self._lying_as(word["rows"], time):
+        amended = self.courses and _amended_leap(self.courses[0], tokens, (row, column))
+        for course in [amended] if amended else self._lying_as(word["rows"], time):
             place = step(step((row, column), north_west(tokens), -1), north_west(course.layout))
             shot = replace(shot, vouched=shot.vouched | {place}) if shot and not courses else shot
             if (row, column) in tokens:
@@ -107,6 +104,22 @@ class Followed:
                 courses.append(replace(course, no_card=course.no_card | {place}))
         same_shape = self.courses and self.courses[0].layout.keys() == courses[0].layout.keys()
         return replace(self, courses=tuple(courses), sight=self.sight if same_shape else None, strange=False, shot=shot)
+
+
+def _same_shape(places: Iterable[Place], others: Iterable[Place]) -> bool:
+    return trimmed(dict.fromkeys(places)) == trimmed(dict.fromkeys(others))
+
+
+def _amended_leap(course: Course, tokens: Mapping[Place, str], place: Place) -> Course | None:
+    """A pier that no turn has led to is only put right, where a card that is added to any other may be a turn."""
+    shown = dict.fromkeys(tokens.keys() ^ {place})
+    if not (course.turns[-1].is_leap and shown and _same_shape(shown, course.layout)):
+        return None
+    place = step(step(place, north_west(shown), -1), north_west(course.layout))
+    if place in course.layout:
+        return course.with_last_turn(layout={at: card for at, card in course.layout.items() if at != place})
+    added = course.expecting(None).with_last_turn(layout={**course.layout, place: course.count})
+    return replace(added, count=course.count + 1)
 
 
 def _tokens(rows: Sequence[str]) -> dict[tuple[int, int], str]:

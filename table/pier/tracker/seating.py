@@ -7,6 +7,7 @@ from dataclasses import replace
 from scoring.fields import Place
 from scoring.pier import cards
 from scoring.pier.cards import Card
+from scoring.pier.notation import from_tokens
 from scoring.pier.position import step, trimmed
 from table.pier.state import PierState
 from table.pier.tracker.sights import pier_in
@@ -16,6 +17,7 @@ _CLEARLY_TURNED = 2  # cards by which a turned picture must match the record bet
 _MISREAD = 2  # cards on record that a picture of the same game may lack
 _SAME_PLACES = 0.6  # the share of the cards that stay where they were, less those that turns may have pushed
 _PUSHED_A_TURN = 2
+_BY_CHANCE = 4  # cards that lie alike in two unrelated piers
 _TIDYING = 3  # cards gone at once: more than a turn taken back and a MOMO found
 
 
@@ -37,13 +39,17 @@ def could_be_a_game(sighting: Sighting) -> bool:
     return not sighting.covered and (is_a_ring(sighting) or grown)
 
 
-def _is_this_game(state: PierState, seen: Mapping[Place, Card], hidden: int, agreed: int) -> bool:
+def _is_this_game(state: PierState, sighting: Sighting, agreed: int) -> bool:
     assert state.pier
-    recorded = state.pier.cards
-    hidden += list(seen.values()).count(cards.FACE_DOWN)
+    recorded, seen = state.pier.cards, pier_in(sighting)
+    hidden = len(sighting.covered) + list(seen.values()).count(cards.FACE_DOWN)
     lacking = Counter(card for card in recorded.values() if not cards.is_momo(card)) - Counter(seen.values())
     turns = 0 if state.over else max(len(seen) - len(recorded), 0)
     stayed = _SAME_PLACES * len(recorded) - _PUSHED_A_TURN * turns - hidden
+    inspected = Counter(recorded[place] for place in state.pier.inspectors)
+    still_inspected = Counter(here.card for here in from_tokens(sighting.tokens).values() if here.inspector)
+    if agreed <= _BY_CHANCE and not hidden and inspected - still_inspected:
+        return False
     return agreed >= stayed and (agreed >= _SAME_PLACES * len(recorded) or lacking.total() <= _MISREAD + hidden)
 
 
@@ -69,6 +75,6 @@ def fit(state: PierState, picture: Picture, meant: bool) -> Fitted | None:
         agreed, sighting = by_turn[quarters], sighting.turned(quarters)
         if picture.steady and _is_being_tidied(state, sighting):
             return None
-        if not meant and not _is_this_game(state, pier_in(sighting), len(sighting.covered), agreed):
+        if not meant and not _is_this_game(state, sighting, agreed):
             return None
     return Fitted([replace(picture, sightings=(replace(sighting, seat=0),))], agreed, quarters)

@@ -28,7 +28,8 @@ def _as_evidence(base: PierState) -> Iterator[Evidence]:
         elif played.placed or played.move:
             yield Picture((Sighting("pier", (1, 1), notation.to_tokens(played.after.placed)),))
     if (pier := base.pier) and (pier.inspected or pier.momo_removed or pier.points):
-        known = {"markers": list(pier.markers), "points": pier.points} if base.markers_known else {}
+        had_a_score_board = base.markers_known and (any(pier.markers) or pier.points or not pier.inspected)
+        known = {"markers": list(pier.markers), "points": pier.points} if had_a_score_board else {}
         yield Said("counters", known | {"momo_removed": pier.momo_removed})
     if base.drawn:
         yield Said("draw", base.drawn)
@@ -88,6 +89,14 @@ def _ended(state: PierState, cause: str, momo_said: bool) -> tuple[PierState, bo
     return replace(state, stopped=cause != "cleared"), False
 
 
+def _may_be_half_made(last: Step) -> bool:
+    """Whether a turn's push still allows an inspector to be put on, or a MOMO to be found."""
+    if not (last.before and last.card and (move := last.move)) or move.inspect or last.fault:
+        return False
+    same_push = (turn for turn in moves.turns_at(last.before, last.card, move.place) if turn.push == move.push)
+    return any(turn != move and move.remove in (None, turn.remove) for turn in same_push)
+
+
 def tell(base: PierState, evidence: Sequence[Evidence]) -> PierState:
     """See `GamePart.tell`."""
     given = last_said(evidence, "settings")
@@ -127,6 +136,9 @@ def tell(base: PierState, evidence: Sequence[Evidence]) -> PierState:
     open_doubts = doubts.of(found, followed, state.over, checked)
     if guessed and not any(doubt.about == About.MARKERS for doubt in open_doubts):
         open_doubts.append(Doubt(About.MARKERS, 0, lasted=state.over))
+    watched = any(isinstance(one, Picture) and one.steady for one in evidence)
+    if watched and state.over and not (end or checked) and _may_be_half_made(state.steps[-1]):
+        open_doubts.append(Doubt(About.MARKERS, 0))  # until the camera sees more, or says that it has stopped looking
     one_short = state.stopped and not state.cut_short and state.turn == state.last
     if one_short and not checked and not any(doubt.about == About.PLACES for doubt in open_doubts):
         open_doubts.append(Doubt(About.PLACES, 0, lasted=True))  # a card may have been missed
