@@ -36,14 +36,17 @@ def same_name_key(name: str) -> str:
 
 
 def clean_names(typed: Sequence[object]) -> tuple[str, ...]:
-    """`clean_name` of each seat's name. Raises BadInput if two are the same, or would be shown the same."""
+    """`clean_name` of each seat's name. Raises BadInput if two are the same."""
     names = tuple(map(clean_name, typed))
-    shown = {same_name_key(shown_name(names, seat)) for seat in range(len(names))}
-    if len(shown) < len(names):
+    keys = [same_name_key(name) for name in names if name]
+    if len(set(keys)) < len(keys):
         raise BadInput("Two players have the same name. Give each their own.")
     return names
 
 
 def shown_name(names: Sequence[str], seat: int) -> str:
-    """A seat's name, or "Player 2" while it has none."""
-    return names[seat] or Phrase("Player {number}", number=seat + 1)
+    """A seat's name, or "Player 2" while it has none. If somebody has that name, it gets a number that no seat has."""
+    taken, number = set(map(same_name_key, names)), seat + 1
+    while f"player {number}" in taken:
+        number += len(names)
+    return names[seat] or Phrase("Player {number}", number=number)

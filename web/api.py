@@ -9,7 +9,6 @@ from flask import Blueprint, Response, jsonify, request, send_file
 from scoring import questions, typed
 from scoring.errors import BadInput
 from scoring.protocol import Answer
-from table.errors import DamagedGame, NoSuchGame
 from table.record import sharing
 from vision import photo
 from web.services import services
@@ -70,19 +69,16 @@ def history_csv() -> Response:
 @blueprint.get("/history.json")
 def history_json() -> Response:
     """Every game, whole. It is put together on the disk, as a long history is large."""
-    games, damaged = services().games, list[str]()
+    damaged: list[str] = []
     file = tempfile.SpooledTemporaryFile(_IN_MEMORY_BYTES, dir=str(services().home))  # noqa: SIM115 - the response closes it
-    for game_id in games.ids("listed = 1"):
-        try:
-            export = json.dumps(games.export(game_id))
-        except DamagedGame:
-            damaged.insert(0, str(game_id))
-        except NoSuchGame:
-            continue
+    for game_id, export in services().games.exports():
+        if export:
+            file.write(f"{',' if file.tell() else '['}\n{json.dumps(export)}".encode())
         else:
-            file.write(f"{',' if file.tell() else '['}\n{export}".encode())
+            damaged.insert(0, str(game_id))
     file.write(b"\n]\n" if file.tell() else b"[]\n")
     file.seek(0)
     response = send_file(file, "application/json", as_attachment=True, download_name="tablescore.json")  # type: ignore[arg-type]
-    response.headers.extend({"Damaged-Games": ", ".join(damaged)} if damaged else {})
+    if damaged:
+        response.headers["Damaged-Games"] = ", ".join(damaged)
     return response

@@ -16,7 +16,6 @@ from device.box import hardware, pairing
 from scoring.errors import Phrase, StorageError
 from table import stores
 from table.album import Album
-from table.errors import DamagedGame, NoSuchGame
 from table.record.store import Games
 
 _A_DAY_SECONDS = 24 * 3600  # after which every file is read again, as a card can fail with no change of date
@@ -40,7 +39,6 @@ class Upkeep:
         self._databases = {database.path: database for database in stores.databases(home)}
         self._found_sound: dict[Path, tuple[int, int]] = {}  # each file's size and time, when it was checked
         self._problems: dict[Path, Phrase] = {}
-        self._damaged_games: frozenset[int] = frozenset()
         self._wanted = threading.Event()
         self._stopping = threading.Event()
         self.games_are_open = threading.Event()
@@ -60,12 +58,12 @@ class Upkeep:
         """What has been found wrong so far, and is not mended."""
         found = list(self._problems.copy().values())
         with suppress(StorageError):
-            if damaged := self._damaged_games and self._damaged_games.intersection(self._games.ids()):
+            if damaged := self._games.damaged():
                 found.append(
                     Phrase(
                         "These games in {name} are damaged: {numbers}. Delete them in History, or restore a backup.",
                         name=self._games.database.path.name,
-                        numbers=", ".join(map(str, sorted(damaged))),
+                        numbers=", ".join(map(str, damaged)),
                     )
                 )
         return found
@@ -78,7 +76,7 @@ class Upkeep:
     def inspect(self) -> None:
         """Checks everything now, and mends nothing."""
         self._check_files(self._main_files() | self._photos(), mending=False)
-        self._check_games(rest_ratio=0)
+        self._check_games(rest_ratio=0, mending=False)
 
     def mend(self, damage: Damaged) -> bool:
         """Says whether a sound file, or none, is now in the damaged one's place. If not, it is one of the `problems`."""
@@ -129,18 +127,12 @@ class Upkeep:
                 else:
                     self._problems[path] = error.phrase
 
-    def _check_games(self, rest_ratio: float) -> None:
+    def _check_games(self, rest_ratio: float, mending: bool = True) -> None:
         """One short read for each game, so that no move waits."""
         with suppress(StorageError):  # the check of the files reports it
             for game_id in self._games.ids():
                 began = time.monotonic()
-                try:
-                    self._games.check(game_id)
-                    self._damaged_games -= {game_id}
-                except DamagedGame:
-                    self._damaged_games |= {game_id}
-                except NoSuchGame:
-                    pass
+                self._games.check(game_id, mending)
                 if self._stopping.wait(rest_ratio * (time.monotonic() - began)):
                     return
 

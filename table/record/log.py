@@ -10,6 +10,7 @@ from scoring.errors import IllegalMove, Phrase
 from scoring.fields import Json
 from table.names import clean_names
 from table.protocol import GamePart, part_for
+from table.record.dates import Dates
 from table.record.state import Setup, State, is_label
 from table.tracker import evidence as stored_evidence
 from table.tracker.evidence import Evidence, Picture, Said, without_rereadings
@@ -78,8 +79,7 @@ class Game:
     id: int
     part: GamePart
     opening: Json
-    started: str = ""
-    ended: str | None = None
+    dates: Dates = Dates()
     events: tuple[Event, ...] = ()
     undone: tuple[Event, ...] = ()
     version: int = 0
@@ -112,6 +112,14 @@ class Game:
     def old_events(self) -> list[Json]:
         """Those that an earlier release stored. The state after them is where the tracker starts."""
         return [event.body for event in self.events if not event.evidence]
+
+    @property
+    def exported_events(self) -> list[Json]:
+        """What happened at the table. The events of an earlier release stay as they were written."""
+        if all(map(is_label, self.evidence)):
+            return self.old_events
+        known = self.part.events(self._retold([]))
+        return [*self.old_events, *(event for event in self.part.events(self.state) if event not in known)]
 
     @property
     def last_step(self) -> tuple[Event, ...]:
@@ -174,7 +182,23 @@ class Game:
         """The state once there is more evidence."""
         if all(map(is_label, more)):
             return self.state.labelled(more)
-        evidence = without_rereadings([*self.evidence, *more])
+        told, was = self._retold([*self.evidence, *more]), self.state
+        # The rules may have changed since a game ended. Its result stands until something is said that bears on it.
+        if not was.finished or self._standing(told) == self._standing(was):
+            return told
+        if self._standing(told) != self._standing(self._retold(self.evidence)):
+            return told
+        return replace(told, scores=was.scores, leaders=was.leaders, could_change=was.could_change)
+
+    def _standing(self, state: State) -> Any:
+        """The positions, and what they come to."""
+        result = state.result
+        positions = self.part.exported(state)["positions"]
+        return as_json([positions, result.totals, result.lacks, result.leaders, state.could_change])
+
+    def _retold(self, evidence: Sequence[Evidence]) -> State:
+        """What the tracker makes of the whole game."""
+        evidence = without_rereadings(evidence)
         base = self.state_after(len(self.old_events))
         told = self.part.tell(base, evidence)
         return replace(told, doubts=(*base.doubts, *told.doubts)).labelled(evidence)

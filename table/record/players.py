@@ -1,22 +1,20 @@
 """Each player's record, and their names."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
 
-from table.errors import DamagedGame
+from scoring.games import NAMES
+from table.errors import DamagedGame, NoSuchGame
 from table.names import clean_name, clean_names, same_name_key
 from table.record.store import Games
 from table.record.summary import Summary
 from table.tracker.evidence import Said
 
 _RECENT_GAMES = 50
-# SQLite takes the bare column `name` from the row that has the highest `game`.
-_RECORDS = """SELECT latest.name, own.* FROM (
+_RECORDS = """SELECT (SELECT name FROM seats WHERE player = own.player ORDER BY game DESC LIMIT 1), * FROM (
     SELECT player, kind, variant, count(*), sum(won), max(total), avg(total), sum(marked)
-    FROM seats WHERE total IS NOT NULL GROUP BY player, kind, variant
-) AS own JOIN (SELECT player, name, max(game) FROM seats GROUP BY player) AS latest USING (player)"""
+    FROM seats WHERE total IS NOT NULL AND {condition} GROUP BY player, kind, variant
+) AS own"""
 
 
 @dataclass(frozen=True)
@@ -34,16 +32,12 @@ class Record:
     marked: int  # the games whose totals have a caveat
 
 
-def records(games: Games) -> Sequence[Record]:
-    """A record for each named player and game."""
-    path = games.database.path
-    return _records(games, (path.stat().st_mtime_ns, path.stat().st_size) if path.exists() else None)
-
-
-@lru_cache(maxsize=1)
-def _records(games: Games, _written: object) -> Sequence[Record]:
+def records(games: Games, name: str | None = None) -> list[Record]:
+    """A record for each named player and game; or for each game of the player with this name."""
+    condition, values = ("TRUE", []) if name is None else ("player = ?", [same_name_key(name)])
     with games.reading() as db:
-        return [Record(*row) for row in db.execute(_RECORDS)]
+        found = [Record(*row) for row in db.execute(_RECORDS.format(condition=condition), values)]
+    return [record for record in found if record.game in NAMES]  # any other is damage that is yet to be mended
 
 
 def games_of(games: Games, name: str, most: int = -1, skip: int = 0) -> list[Summary]:
@@ -63,11 +57,12 @@ def known_names(games: Games) -> list[str]:
 
 def rename(games: Games, old: str, new: str) -> int:
     """Changes a name in every game, and returns how many there were. Raises BadInput if two in one would be the same."""
-    old, new, found = same_name_key(clean_name(old)), clean_name(new), games_of(games, old)
+    old, new = same_name_key(clean_name(old)), clean_name(new)
+    found = games_of(games, old)
     for summary in found:
         clean_names([new if same_name_key(name) == old else name for name in summary.names])
     for summary in found:
-        with suppress(DamagedGame):
+        with suppress(DamagedGame, NoSuchGame):
             state = games.get(summary.id).state
             seats = zip(state.ids, state.setup.names, strict=True)
             games.add(summary.id, *(Said("name", new, seat) for seat, name in seats if same_name_key(name) == old))

@@ -1,12 +1,14 @@
 """Scores games by the owner's own copy, once they have entered what our stand-ins stood in for."""
 
 from contextlib import suppress
+from typing import Literal
 
 from calibration.profile import Profile
 from scoring.protocol import Settings
 from scoring.questions import GAMES
-from table.errors import DamagedGame
+from table.errors import DamagedGame, NoSuchGame
 from table.record.log import Game
+from table.record.state import NEVER_IN_A_TOTAL
 from table.record.store import Games
 from table.tracker.evidence import Said
 
@@ -29,24 +31,25 @@ def score_again(games: Games, game: Game, profile: Profile, joined: bool = False
 
 def completed(games: Games, game: Game, profile: Profile) -> Game:
     """The game, with its totals if it was waiting for something that the owner has since entered."""
-    waits = set(game.state.stand_ins) if not game.setup.practice else set()
-    entered = waits and waits - set(owners_settings(profile, game.setup.game).stand_ins)
-    return (
-        score_again(games, game, profile, joined=True) if entered and not (game.ended and waits == {"deck"}) else game
-    )
+    waits = set(game.state.stand_ins)
+    if game.state.finished:
+        waits.discard(NEVER_IN_A_TOTAL)
+    if game.setup.practice or not waits or waits <= set(owners_settings(profile, game.setup.game).stand_ins):
+        return game
+    return score_again(games, game, profile, joined=True)
 
 
-def ready(games: Games, profile: Profile, column: str) -> list[int]:
-    """The games in History whose stand-in the owner has replaced: by the column `waits`, or `practised`."""
-    standing_in = [name for game in GAMES for name in owners_settings(profile, game).stand_ins]
-    query = f"SELECT id FROM games WHERE {column} = ?"
-    with games.reading() as db:
-        replaced = {name for game in GAMES.values() for name in game.stand_ins}.difference(standing_in)
-        return [game_id for name in replaced for (game_id,) in db.execute(query, (name,))]
+def ready(games: Games, profile: Profile, column: Literal["waits", "practised"]) -> list[int]:
+    """The games in History whose stand-in the owner has replaced."""
+    found = []
+    for name, rules in GAMES.items():
+        for replaced in set(rules.stand_ins).difference(owners_settings(profile, name).stand_ins):
+            found += games.ids(f"{column} = ?", replaced)
+    return found
 
 
-def score_all_again(games: Games, profile: Profile, column: str) -> None:
-    """See `ready`."""
+def score_all_again(games: Games, profile: Profile, column: Literal["waits", "practised"]) -> None:
+    """See `ready`. It is a step for Undo only where a game had a total before."""
     for game_id in ready(games, profile, column):
-        with suppress(DamagedGame):
+        with suppress(DamagedGame, NoSuchGame):
             score_again(games, games.get(game_id), profile, joined=column == "waits")

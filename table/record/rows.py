@@ -7,25 +7,25 @@ never because of an exception, which would be a bug of ours.
 import json
 import sqlite3
 import zlib
-from dataclasses import asdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from table.errors import DamagedGame, NoSuchGame
 from table.names import same_name_key
 from table.protocol import part_for
+from table.record.dates import Dates
 from table.record.log import Entry, Event, Game, Revision
-from table.record.summary import export_of, summary_of
+from table.record.summary import Summary, export_of, summary_of
 
 FORMAT = 3
 SCHEMA = (
-    # `clock_offset` is the seconds by which a player's phone was ahead of this machine, once one has said, and
-    # `utc_offset` the minutes by which its clock was ahead of UTC. `deleted` counts up with each deletion.
-    # The columns from `version` to `export` follow from the log. `waits` names the stand-in that a game in History
-    # needs the owner to replace, and `practised` the one that its totals rest on.
-    "CREATE TABLE games (id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT UNIQUE, started TEXT NOT NULL, ended TEXT,"
-    " clock_offset REAL, utc_offset INTEGER NOT NULL DEFAULT 0, deleted INTEGER, version INTEGER NOT NULL DEFAULT 0,"
-    " listed INTEGER NOT NULL DEFAULT 1, camera TEXT, waits TEXT, practised TEXT, summary TEXT, export TEXT,"
-    " opening TEXT)",
+    # `deleted` counts up with each deletion. The columns from `version` to `export` follow from the log.
+    # `waits` names the stand-in that a game in History needs the owner to replace, and `practised` the one that its
+    # totals rest on.
+    "CREATE TABLE games (id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT UNIQUE, deleted INTEGER, dates TEXT,"
+    " version INTEGER NOT NULL DEFAULT 0, listed INTEGER NOT NULL DEFAULT 1, camera TEXT, waits TEXT, practised TEXT,"
+    " summary TEXT, export TEXT, opening TEXT)",
     "CREATE INDEX games_listed ON games (listed, deleted, id)",
     "CREATE INDEX games_deleted ON games (deleted) WHERE deleted IS NOT NULL",
     "CREATE INDEX games_watched ON games (camera, id) WHERE camera IS NOT NULL",
@@ -38,6 +38,7 @@ SCHEMA = (
     "CREATE TABLE seats (game INTEGER NOT NULL, player TEXT NOT NULL, name TEXT NOT NULL, kind TEXT NOT NULL,"
     " variant, total INTEGER, won INTEGER NOT NULL, marked INTEGER NOT NULL, PRIMARY KEY (game, player))",
     "CREATE INDEX seats_of_players ON seats (player, game)",
+    "CREATE INDEX seats_that_count ON seats (player, kind, variant, total, won, marked) WHERE total IS NOT NULL",
 )
 _CHECKSUM_DIGITS = 8
 
@@ -72,10 +73,15 @@ def game_row(db: sqlite3.Connection, game_id: int, columns: str) -> Any:
     raise NoSuchGame()
 
 
+def read(db: sqlite3.Connection, game_id: int, column: str) -> Any:
+    """One sealed column. Raises NoSuchGame or DamagedGame."""
+    return unsealed(game_row(db, game_id, f"CAST({column} AS BLOB)")[0], game_id)
+
+
 def load(db: sqlite3.Connection, game_id: int) -> Game:
     """Raises NoSuchGame or DamagedGame."""
-    started, ended, version, sealed_opening = game_row(db, game_id, "started, ended, version, CAST(opening AS BLOB)")
-    opening = unsealed(sealed_opening, game_id)
+    (version,) = game_row(db, game_id, "CAST(version AS INTEGER)")
+    opening, dates = read(db, game_id, "opening"), Dates(**read(db, game_id, "dates"))
     query = "SELECT CAST(body AS BLOB), CAST(result AS BLOB) FROM events WHERE game = ? ORDER BY version"
     entries: list[Entry] = []
     for sealed_body, sealed_result in db.execute(query, (game_id,)).fetchall():
@@ -86,7 +92,28 @@ def load(db: sqlite3.Connection, game_id: int) -> Game:
             entries.append(Revision(**body))
     if len(entries) != version:
         raise DamagedGame(game_id)
-    return Game(game_id, part_for(opening["setup"]["kind"]), opening, started, ended).then(*entries)
+    return Game(game_id, part_for(opening["setup"]["kind"]), opening, dates).then(*entries)
+
+
+def check(db: sqlite3.Connection, game_id: int) -> None:
+    """Reads all that is stored of a game. Raises NoSuchGame or DamagedGame.
+
+    What has no checksum must agree with the summary, which has.
+    """
+    load(db, game_id)
+    summary = Summary(**read(db, game_id, "summary"))
+    expected = _search_columns(summary, read(db, game_id, "export")["stand_ins"])
+    db.text_factory = lambda text: text.decode(errors="replace")
+    found = game_row(db, game_id, ", ".join(expected))
+    seats = set(db.execute("SELECT * FROM seats WHERE game = ?", (game_id,)))
+    if found != tuple(expected.values()) or seats != set(_seats(summary)):
+        raise DamagedGame(game_id)
+
+
+def insert(db: sqlite3.Connection, game: Game, key: str | None) -> Game:
+    """Stores a game whose log is empty, and gives it an id if it has none. `save_outcome` must follow."""
+    query = "INSERT INTO games (id, key, opening) VALUES (?, ?, ?)"
+    return replace(game, id=db.execute(query, (game.id or None, key, sealed(game.opening))).lastrowid or 0)
 
 
 def append(db: sqlite3.Connection, game: Game, entry: Entry, at: str, key: str | None) -> Game:
@@ -101,39 +128,41 @@ def append(db: sqlite3.Connection, game: Game, entry: Entry, at: str, key: str |
 
 def save_outcome(db: sqlite3.Connection, game: Game) -> None:
     """Stores what History and the exports show of a game, so that neither has to go through its log."""
-    summary, setup = summary_of(game, game_row(db, game.id, "utc_offset")[0]), game.setup
-    stand_in = next(iter(game.state.stand_ins), None) if summary.saved else None
-    columns = {
-        "started": game.started,
-        "ended": game.ended,
+    summary = summary_of(game)
+    columns = _search_columns(summary, game.state.stand_ins) | {
+        "dates": sealed(vars(game.dates)),
         "version": game.version,
-        "listed": summary.saved and not setup.demo,
-        "camera": ("demo" if setup.demo else "real") if setup.watched else None,
-        "waits": stand_in if any(stand_in in lacks for lacks in summary.lacks) else None,
-        "practised": stand_in if summary.practice and not (setup.deals or setup.demo) else None,
-        "summary": sealed(asdict(summary)),
+        "summary": sealed(vars(summary)),
         "export": sealed(export_of(game)),
     }
-    db.execute(
-        f"UPDATE games SET {', '.join(f'{name} = ?' for name in columns)} WHERE id = ?", (*columns.values(), game.id)
-    )
+    assignments = ", ".join(f"{name} = ?" for name in columns)
+    db.execute(f"UPDATE games SET {assignments} WHERE id = ?", (*columns.values(), game.id))
     db.execute("DELETE FROM seats WHERE game = ?", (game.id,))
-    variant = None if game.part.variants_compare else summary.variant
-    for seat, name in enumerate(summary.names if columns["listed"] else ()):
+    db.executemany("INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?)", _seats(summary))
+
+
+def _search_columns(summary: Summary, stand_ins: Sequence[str]) -> dict[str, object]:
+    stand_in = stand_ins[0] if stand_ins and summary.is_listed else None
+    camera = "demo" if summary.demo else "real"
+    return {
+        "listed": summary.is_listed,
+        "camera": camera if summary.watched else None,
+        "waits": stand_in if any(stand_in in lacks for lacks in summary.lacks) else None,
+        "practised": stand_in if summary.practice and not summary.on_screen else None,
+    }
+
+
+def _seats(summary: Summary) -> Iterable[tuple[object, ...]]:
+    """An earlier release told names apart that are now one player's. The first such seat is theirs."""
+    variant = None if part_for(summary.game).variants_compare else summary.variant
+    seats: dict[str, tuple[object, ...]] = {}
+    for seat, name in enumerate(summary.names):
+        player = same_name_key(name)
         total = summary.totals[seat] if summary.counts else None
-        won = summary.counts and seat in summary.winners and len(summary.names) > 1
-        row = (
-            game.id,
-            same_name_key(name),
-            name,
-            summary.game,
-            variant,
-            total,
-            won,
-            summary.counts and summary.is_marked,
-        )
-        if name:  # an earlier release told names apart that are now one
-            db.execute("INSERT OR IGNORE INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
+        won = seat in summary.winners and len(summary.names) > 1
+        if name and summary.is_listed:
+            seats.setdefault(player, (summary.id, player, name, summary.game, variant, total, won, summary.is_marked))
+    return seats.values()
 
 
 def remove(db: sqlite3.Connection, game_id: int) -> None:

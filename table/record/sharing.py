@@ -4,7 +4,7 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Iterator
-from datetime import datetime, timedelta, timezone
+from datetime import datetime
 from typing import Any
 from urllib.parse import quote
 
@@ -36,9 +36,9 @@ def csv_lines(summaries: Iterable[Summary]) -> Iterator[str]:
     """One row for each player of each game. The byte-order mark makes Excel read it as UTF-8."""
     yield "\ufeff" + _line(_COLUMNS)
     for summary in summaries:
-        zone = timezone(timedelta(minutes=summary.utc_offset))
-        started = datetime.fromisoformat(summary.started).astimezone(zone).isoformat()
-        about = [summary.id, started, summary.game, summary.variant, int(summary.finished)]
+        if summary.damaged:
+            continue
+        about = [summary.id, summary.local_start.isoformat(), summary.game, summary.variant, int(summary.finished)]
         for seat, total in enumerate(summary.totals):
             player = [_as_text(summary.name(seat)), total, int(seat in summary.winners)]
             yield _line([*about, *player, int(summary.cut_short), " ".join(caveats(summary, seat))])

@@ -19,7 +19,7 @@ from table.tracker.evidence import Evidence, Said, Shot, Use
 
 Rows = tuple[str, ...]
 _MARKS = ("watched", "demo", "automatic", "practice")
-_NEVER_IN_A_TOTAL = "deck"  # a stand-in that hints lean on, and no score does
+NEVER_IN_A_TOTAL = "deck"  # a stand-in that hints lean on, and no score does
 
 
 @dataclass(frozen=True)
@@ -184,7 +184,7 @@ class State(ABC):
             finished=self.finished,
             cut_short=self.cut_short,
             doubtful=bool(guesses),
-            practice=worked_out and any(name != _NEVER_IN_A_TOTAL for name in self.stand_ins),
+            practice=worked_out and any(name != NEVER_IN_A_TOTAL for name in self.stand_ins),
         )
 
     def labelled(self, evidence: Sequence[Evidence]) -> Self:

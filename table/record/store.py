@@ -4,13 +4,14 @@ import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
 from calibration.database import Database
 from table.errors import DamagedGame, NoSuchGame, Stale
 from table.record import rows
+from table.record.dates import Dates, as_text
 from table.record.log import Entry, Game, beginning
 from table.record.migration import games as migration
 from table.record.state import Setup
@@ -20,16 +21,9 @@ from table.tracker.evidence import Evidence, Fitted, Picture
 FILE_NAME = "games.sqlite"
 KEPT_UNLISTED = 200  # scores and hints that nobody has saved; older ones make way
 AN_EVENING = timedelta(hours=4)  # a game that has been left for longer is no longer on the table
+_EXPORTS_A_READ = 25
 _LOADED = 16  # games kept in memory
-_SUMMARY = "id, started, ended, CAST(summary AS BLOB)"
-
-
-def _text(moment: datetime) -> str:
-    return moment.astimezone(UTC).isoformat(timespec="seconds")
-
-
-def _later(moment: str, seconds: float) -> str:
-    return _text(datetime.fromisoformat(moment) + timedelta(seconds=seconds))
+_SUMMARY = "id, CAST(dates AS BLOB), CAST(summary AS BLOB)"
 
 
 class Games:
@@ -42,21 +36,20 @@ class Games:
     def __init__(self, folder: Path) -> None:
         self.database = Database(folder / FILE_NAME, rows.FORMAT, rows.SCHEMA)
         self._loaded: dict[int, tuple[Any, Game]] = {}  # by id: the row that a game was loaded from, and the game
-        self.found_damaged: set[int] = set()
+        self._found_damaged: set[int] = set()
 
     def create(self, setup: Setup, *evidence: Evidence, key: str | None = None, now: datetime | None = None) -> int:
         """Starts a game, and returns its id. Its first `evidence` cannot be undone."""
-        game = replace(beginning(setup), started=_text(now or datetime.now(UTC)))
-        entries = game.entries_for(evidence or [*filter(None, [game.part.sequel(game.state)])], joined=True)
+        game = replace(beginning(setup), dates=Dates.starting(now))
+        dealt = game.part.sequel(game.state)
+        entries = game.entries_for([dealt, *evidence] if dealt else evidence, joined=True)
         with self._writing() as db:
             if found := db.execute("SELECT id FROM games WHERE key = ?", (key,)).fetchone():
                 return int(found[0])
-            query = "SELECT id FROM games WHERE listed = 0 AND deleted IS NULL ORDER BY id DESC LIMIT -1 OFFSET ?"
+            query = "SELECT id FROM games WHERE listed = 0 ORDER BY id DESC LIMIT -1 OFFSET ?"
             for (oldest,) in db.execute(query, (KEPT_UNLISTED,)).fetchall():
                 rows.remove(db, oldest)
-            row = key, game.started, now and 0, rows.sealed(game.opening)
-            cursor = db.execute("INSERT INTO games (key, started, clock_offset, opening) VALUES (?, ?, ?, ?)", row)
-            return self._extend(db, replace(game, id=cursor.lastrowid or 0), entries, None, now).id
+            return self._extend(db, rows.insert(db, game, key), entries, None, now).id
 
     def get(self, game_id: int) -> Game:
         """Raises NoSuchGame or DamagedGame."""
@@ -109,7 +102,7 @@ class Games:
         """Takes back the last step. Given the number of its first event, raises Stale if another has followed it."""
 
         def entries(game: Game) -> list[Entry]:
-            if step is not None and step not in [event.number for event in game.last_step[:1]]:
+            if step is not None and not (game.last_step and game.last_step[0].number == step):
                 raise Stale()
             return [game.undoing()]
 
@@ -143,19 +136,24 @@ class Games:
         """Of the games that meet an SQL condition, newest first. By default, of those in History."""
         query = f"SELECT {_SUMMARY} FROM games WHERE {where} AND deleted IS NULL ORDER BY id DESC LIMIT ? OFFSET ?"
         with self.reading() as db:
-            return [self._summary(*row) for row in db.execute(query, (*values, most, skip)).fetchall()]
+            return [self._summary(db, *row) for row in db.execute(query, (*values, most, skip)).fetchall()]
 
     def in_the_bin(self, most: int = -1, skip: int = 0) -> list[Summary]:
-        """The last to be deleted comes first."""
-        query = f"SELECT {_SUMMARY} FROM games WHERE deleted IS NOT NULL ORDER BY deleted DESC LIMIT ? OFFSET ?"
+        """The games that were deleted from History. The last to be deleted comes first."""
+        where = "deleted IS NOT NULL AND +listed = 1"  # the + keeps SQLite to the index of deleted games
+        query = f"SELECT {_SUMMARY} FROM games WHERE {where} ORDER BY deleted DESC LIMIT ? OFFSET ?"
         with self.reading() as db:
-            return [self._summary(*row) for row in db.execute(query, (most, skip)).fetchall()]
+            return [self._summary(db, *row) for row in db.execute(query, (most, skip)).fetchall()]
 
-    def _summary(self, game_id: int, started: str, ended: str | None, stored: bytes) -> Summary:
+    def _summary(self, db: sqlite3.Connection, game_id: int, dates: bytes, summary: bytes) -> Summary:
+        known = Dates()
         with suppress(DamagedGame):
-            if game_id not in self.found_damaged:
-                return Summary(**rows.unsealed(stored, game_id))
-        return Summary(id=game_id, started=started, ended=ended, damaged=True)
+            if not self._is_still_damaged(db, game_id):
+                return Summary(**rows.unsealed(summary, game_id))
+        self._found_damaged.add(game_id)
+        with suppress(DamagedGame):
+            known = Dates(**rows.unsealed(dates, game_id))
+        return Summary(id=game_id, started=known.started, ended=known.ended, damaged=True)
 
     def watched(self, demo: bool) -> Game | None:
         """The newest game that the real camera, or the simulated one, should follow."""
@@ -165,37 +163,71 @@ class Games:
         return None
 
     def idle_for(self, game_id: int) -> timedelta:
-        """How long ago anything was added to a game. Its dates may be a phone's, whose clock differs from ours."""
-        last = "(SELECT at FROM events WHERE game = games.id ORDER BY version DESC LIMIT 1)"
+        """How long ago anything was added to a game. Raises NoSuchGame or DamagedGame."""
         with self.reading() as db:
-            at, offset = rows.game_row(db, game_id, f"ifnull({last}, started), ifnull(clock_offset, 0)")
-        return abs(datetime.now(UTC) + timedelta(seconds=offset) - datetime.fromisoformat(at))
+            return Dates(**rows.read(db, game_id, "dates")).idle_for
 
     def export(self, game_id: int) -> dict[str, Any]:
         """One game, for other programs. Raises NoSuchGame or DamagedGame."""
-        if game_id in self.found_damaged:
-            raise DamagedGame(game_id)
         with self.reading() as db:
-            return dict(rows.unsealed(rows.game_row(db, game_id, "CAST(export AS BLOB)")[0], game_id))
+            return self._export(db, game_id)
 
-    def ids(self, where: str = "TRUE") -> list[int]:
-        """Of the games that are not deleted and meet an SQL condition, newest first."""
-        with self.reading() as db:
-            return [
-                row[0] for row in db.execute(f"SELECT id FROM games WHERE {where} AND deleted IS NULL ORDER BY id DESC")
-            ]
-
-    def check(self, game_id: int) -> None:
-        """Reads all that is stored of one game. Raises NoSuchGame, or DamagedGame, which `summaries` then shows."""
-        try:
+    def exports(self) -> Iterator[tuple[int, dict[str, Any] | None]]:
+        """The id and export of each game in History, newest first. A damaged one has None. No read is a long one."""
+        ids = self.ids("listed = 1")
+        for first in range(0, len(ids), _EXPORTS_A_READ):
+            found: dict[int, dict[str, Any] | None] = {}
             with self.reading() as db:
-                rows.load(db, game_id)
-                for stored in rows.game_row(db, game_id, "CAST(summary AS BLOB), CAST(export AS BLOB)"):
-                    rows.unsealed(stored, game_id)
+                for game_id in ids[first : first + _EXPORTS_A_READ]:
+                    try:
+                        found[game_id] = self._export(db, game_id)
+                    except DamagedGame:
+                        found[game_id] = None
+                    except NoSuchGame:  # it has just been deleted
+                        pass
+            yield from found.items()
+
+    def _export(self, db: sqlite3.Connection, game_id: int) -> dict[str, Any]:
+        if self._is_still_damaged(db, game_id):
+            raise DamagedGame(game_id)
+        return dict(rows.read(db, game_id, "export"))
+
+    def ids(self, where: str = "TRUE", *values: Any) -> list[int]:
+        """Of the games that are not deleted and meet an SQL condition, newest first."""
+        query = f"SELECT id FROM games WHERE {where} AND deleted IS NULL ORDER BY id DESC"
+        with self.reading() as db:
+            return [game_id for (game_id,) in db.execute(query, values)]
+
+    def check(self, game_id: int, mending: bool = False) -> None:
+        """Reads all that is stored of one game. If it is not as it was written, it is one of the `damaged`.
+
+        What follows from a sound log can be mended.
+        """
+        with self.reading() as db:
+            is_damaged = self._is_damaged(db, game_id)
+        if is_damaged and mending:
+            with suppress(DamagedGame, NoSuchGame), self._writing() as db:
+                rows.save_outcome(db, rows.load(db, game_id))
+
+    def damaged(self) -> list[int]:
+        """The ids of the games in which damage has been met. It reads no other game."""
+        for game_id in self._found_damaged.copy():
+            self.check(game_id)
+        return sorted(self._found_damaged)
+
+    def _is_still_damaged(self, db: sqlite3.Connection, game_id: int) -> bool:
+        """A restore may have mended it, at any moment."""
+        return game_id in self._found_damaged and self._is_damaged(db, game_id)
+
+    def _is_damaged(self, db: sqlite3.Connection, game_id: int) -> bool:
+        try:
+            with suppress(NoSuchGame):
+                rows.check(db, game_id)
         except DamagedGame:
-            self.found_damaged.add(game_id)
-            raise
-        self.found_damaged.discard(game_id)
+            self._found_damaged.add(game_id)
+            return True
+        self._found_damaged.discard(game_id)
+        return False
 
     @contextmanager
     def _writing(self) -> Iterator[sqlite3.Connection]:
@@ -220,7 +252,9 @@ class Games:
 
     def _stamp(self, db: sqlite3.Connection, game_id: int) -> Any:
         """Changes whenever the game does. The start of the export is its checksum."""
-        return rows.game_row(db, game_id, "started, version, substr(CAST(export AS BLOB), 1, 8)")
+        return rows.game_row(
+            db, game_id, "CAST(dates AS BLOB), CAST(version AS BLOB), substr(CAST(export AS BLOB), 1, 8)"
+        )
 
     def _load(self, db: sqlite3.Connection, game_id: int) -> Game:
         stamp, known = self._stamp(db, game_id), self._loaded.get(game_id)
@@ -229,7 +263,7 @@ class Games:
         try:
             return self._remember(stamp, rows.load(db, game_id))
         except DamagedGame:
-            self.found_damaged.add(game_id)
+            self._found_damaged.add(game_id)
             raise
 
     def _remember(self, stamp: Any, game: Game) -> Game:
@@ -240,19 +274,11 @@ class Games:
     def _extend(
         self, db: sqlite3.Connection, game: Game, entries: Sequence[Entry], key: str | None, now: datetime | None
     ) -> Game:
-        (offset,) = rows.game_row(db, game.id, "clock_offset")
-        if now:
-            ahead = (now - datetime.now(UTC)).total_seconds()
-            if offset is None:  # the camera began it, so its dates are by this machine's clock
-                ended = game.ended and _later(game.ended, ahead)
-                game = replace(game, started=_later(game.started, ahead), ended=ended)
-            zone = (now.utcoffset() or timedelta()) // timedelta(minutes=1)
-            if not game.ended or offset is None:
-                db.execute("UPDATE games SET clock_offset = ?, utc_offset = ? WHERE id = ?", (ahead, zone, game.id))
-        at = _text(now or datetime.now(UTC) + timedelta(seconds=offset or 0))
+        dates = game.dates.set_by(now) if now else game.dates
+        at = as_text(now or dates.now)
         for entry in entries:
-            game, key = rows.append(db, game, entry, at, key), None
-        if bool(game.ended) != game.state.finished:
-            game = replace(game, ended=None if game.ended else at)
+            game = rows.append(db, game, entry, at, key)
+            key = None  # the first entry stands for the request
+        game = replace(game, dates=dates.changed_at(at, game.state.finished) if entries else dates)
         rows.save_outcome(db, game)
         return self._remember(self._stamp(db, game.id), game)

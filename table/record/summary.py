@@ -1,8 +1,10 @@
 """What History and the exports show of a game. Both are stored with it, so that neither has to go through its log."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
+from table.record.dates import Dates
 from table.record.log import OLD_SETUP, Game
 from table.record.state import Result
 
@@ -20,12 +22,12 @@ _NOT_EXPORTED = ("use", "saved")
 
 @dataclass(frozen=True)
 class Summary(Result):
-    """A game's result, and what History says beside it. A `damaged` one has only its id and dates."""
+    """A game's result, and what History says beside it. A `damaged` one has only its id, and perhaps its dates."""
 
     id: int = 0
     started: str = ""
     ended: str | None = None
-    utc_offset: int = 0  # the minutes by which the players' clocks were ahead of UTC
+    utc_offset: int | None = None
     game: str = ""
     variant: str | int = ""
     starter: int | None = None
@@ -37,9 +39,18 @@ class Summary(Result):
     damaged: bool = False
 
     @property
+    def local_start(self) -> datetime:
+        return Dates(self.started, utc_offset=self.utc_offset).local_start
+
+    @property
+    def is_listed(self) -> bool:
+        """Whether it is in History."""
+        return self.saved and not self.demo
+
+    @property
     def counts(self) -> bool:
         """Whether the game belongs in records and averages."""
-        return self.saved and self.is_decided and not self.cut_short and not self.demo
+        return self.is_listed and self.is_decided and not self.cut_short
 
     @property
     def is_marked(self) -> bool:
@@ -47,18 +58,18 @@ class Summary(Result):
         return self.incomplete or self.doubtful or self.practice
 
     def to_json(self) -> dict[str, Any]:
-        data = asdict(self) | {"names": [self.name(seat) for seat in range(len(self.names))]}
+        data = vars(self) | {"names": [self.name(seat) for seat in range(len(self.names))]}
         return {"kind": data.pop("game"), "incomplete": self.incomplete, **data}
 
 
-def summary_of(game: Game, utc_offset: int = 0) -> Summary:
+def summary_of(game: Game) -> Summary:
     state, setup = game.state, game.setup
     return Summary(
         **vars(state.result),
         id=game.id,
-        started=game.started,
-        ended=game.ended,
-        utc_offset=utc_offset,
+        started=game.dates.started,
+        ended=game.dates.ended,
+        utc_offset=game.dates.utc_offset,
         game=setup.game,
         variant=state.variant,
         starter=game.part.exported(state).get("starter"),
@@ -80,15 +91,13 @@ def export_of(game: Game) -> dict[str, Any]:
     setup["settings"] = _EXPORTED_SETTINGS | unused.get("settings", {}) | game.setup.settings.to_json()
     if not state.finished:
         setup["deals"] = []
-    old_events = game.old_events
-    in_old_events = game.part.events(game.state_after(len(old_events))) if old_events else []
     return own | {
         "format": EXPORT_FORMAT,
         "id": game.id,
-        "started": game.started,
-        "ended": game.ended,
+        "started": game.dates.started,
+        "ended": game.dates.ended,
         "setup": {name: value for name, value in setup.items() if name not in _NOT_EXPORTED},
-        "events": [*old_events, *(event for event in game.part.events(state) if event not in in_old_events)],
+        "events": game.exported_events,
         "finished": result.finished,
         "cut_short": result.cut_short,
         "doubtful": result.doubtful,

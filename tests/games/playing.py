@@ -83,8 +83,24 @@ def photo_of(subject, rows, seat=None, doubts=None, use=Use.PLAY, **fields):
     return Picture((sighting(subject, rows, seat, doubts, **fields),), use)
 
 
+def scored_table(*boards):
+    """A phone's picture for Score, in which it can be seen that no bonus tile is flipped."""
+    sightings = (sighting("city", rows, seat, flipped=[False] * 6) for seat, rows in enumerate(boards))
+    return Picture(tuple(sightings), Use.SCORE)
+
+
+def save_score(games, **boards):
+    """Scores a table of cities, and saves it under the players' names. Returns its id."""
+    game = games.create(city_setup([""], use=Use.SCORE, saved=False), scored_table(*boards.values()))
+    games.add(game, *(Said("name", name, seat) for seat, name in enumerate(boards)), Said("saved", True))
+    return game
+
+
 def random_city_game(rng, setup):
-    """The drops and tapped moves of a whole legal game. The app itself says the drops of a game that it deals."""
+    """The drops and tapped moves of a whole legal game.
+
+    The app says the drops of a game that it deals, between the moves, which must then be added one at a time.
+    """
     seats, has_powers = len(setup.names), "powers" in setup.house_rules
     cities = [setup.empty_city] * seats
     powers = [frozenset(POWERS if has_powers else ())] * seats

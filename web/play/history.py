@@ -58,7 +58,7 @@ def games() -> str:
         "play/history.html",
         listed=store.summaries(**_page()),
         size=GAMES_A_PAGE,
-        damaged=sorted(store.found_damaged.intersection(store.ids() if store.found_damaged else ())),
+        damaged=store.damaged(),
         practised=len(rescoring.ready(store, services().profile, "practised")),
         has_deleted=bool(store.in_the_bin(1)),
     )

@@ -19,20 +19,17 @@ from table.record.log import OLD_SETUP, REDO, UNDO, Entry, Event, Game, Revision
 from table.record.state import State
 
 Line = tuple[int, ...]  # the indexes in an old log of the events in force
-KEPT_COLUMNS = "id, key, started, 0, NULL"  # as `clock_offset` and `deleted`, which it lacks
+KEPT_COLUMNS = "NULL, 0, NULL"  # for `ended`, `clock_offset` and `deleted`, which it lacks
 
 
 def read(db: sqlite3.Connection, game_id: int) -> tuple[Game, list[tuple[Entry, str]]]:
     """A game before its first entry, and each entry with its time. Raises BadInput if it is damaged."""
-    query = "SELECT started, CAST(summary AS BLOB), CAST(setup AS BLOB) FROM old_games WHERE id = ?"
-    started, summary, setup = db.execute(query, (game_id,)).fetchone()
+    query = "SELECT CAST(summary AS BLOB), CAST(setup AS BLOB) FROM old_games WHERE id = ?"
+    summary, setup = db.execute(query, (game_id,)).fetchone()
     query = "SELECT at, CAST(body AS BLOB) FROM old_events WHERE game = ? ORDER BY version"
     rows = db.execute(query, (game_id,)).fetchall()
     game, entries = _converted(game_id, summary, _object(setup), [_object(body) for _, body in rows])
-    ended = (rows[-1][0] if rows else started) if game.then(*entries).state.finished else None
-    return replace(game, started=started, ended=ended), [
-        (entry, at) for entry, (at, _) in zip(entries, rows, strict=True)
-    ]
+    return game, list(zip(entries, (at for at, _ in rows), strict=True))
 
 
 def _object(text: bytes | None) -> Json:

@@ -13,7 +13,7 @@ from table.record.log import REDO, UNDO, Entry, Event, Game, Revision
 from table.record.rows import unsealed
 from table.tracker.doubts import About, Doubt
 
-KEPT_COLUMNS = "id, key, started, clock_offset, deleted"
+KEPT_COLUMNS = "ended, CAST(clock_offset AS REAL), CAST(deleted AS INTEGER)"
 _Logged = list[tuple[Event, str, bool]]  # each event, its time, and whether it was marked
 
 
@@ -29,8 +29,8 @@ def _revised(kind: str, count: int, events: _Logged, undone: _Logged) -> tuple[_
 
 def read(db: sqlite3.Connection, game_id: int) -> tuple[Game, list[tuple[Entry, str]]]:
     """A game before its first entry, and each entry with its time. Raises DamagedGame."""
-    query = "SELECT started, ended, version, CAST(opening AS BLOB) FROM old_games WHERE id = ?"
-    started, ended, version, sealed_opening = db.execute(query, (game_id,)).fetchone()
+    query = "SELECT version, CAST(opening AS BLOB) FROM old_games WHERE id = ?"
+    version, sealed_opening = db.execute(query, (game_id,)).fetchone()
     opening = unsealed(sealed_opening, game_id)
     query = "SELECT at, CAST(body AS BLOB), CAST(result AS BLOB) FROM old_events WHERE game = ? ORDER BY version"
     rows = db.execute(query, (game_id,)).fetchall()
@@ -50,4 +50,4 @@ def read(db: sqlite3.Connection, game_id: int) -> tuple[Game, list[tuple[Entry, 
         for event, at, marked in events + undone
     ]
     entries += [(Revision(UNDO, len(undone)), rows[-1][0])] if undone else []
-    return Game(game_id, part_for(opening["setup"]["kind"]), opening, started, ended), entries
+    return Game(game_id, part_for(opening["setup"]["kind"]), opening), entries
