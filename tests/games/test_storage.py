@@ -1,54 +1,43 @@
+"""Nothing that was confirmed is lost, and damage is found, named, and mended where it can be."""
+
 import io
-import json
-import shutil
 import sqlite3
 import subprocess
 import sys
-import zipfile
 from contextlib import closing
-from pathlib import Path
-from random import Random
 
 import pytest
 from PIL import Image
-from table.city.actions import SetBoard
-from table.model import Rename
 
 from calibration.database import Database
 from calibration.profile import Profile
-from scoring.city import board as city_board
-from scoring.city import moves as city_moves
 from scoring.errors import BadInput, StorageError
-from scoring.pier import cards, fish
-from scoring.pier.settings import PierSettings
+from table import backup
 from table.album import Album, Snapshot
-from table.city import rework as city_rework
-from table.city import stored as city_stored
 from table.errors import DamagedGame, NoSuchGame
-from table.pier import rework as pier_rework
+from table.record import players, sharing
 from table.record.store import Games
+from table.tracker.evidence import Said
 from tests import examples
-from tests.examples import CITY, DROP
-from tests.games.playing import board, city_setup, pier_setup, random_city_game, random_pier_game
+from tests.games.playing import board, cell, city_setup, save_score
+from tests.games.samples import STORED, spoil
 from tests.phrases import ROOT
 from vision import photo
-from vision.reader import Reader
 
-STORED = Path(__file__).parent / "stored"
 SETUP = city_setup(["A"])
-FIX = SetBoard(0, tuple(CITY))
 STORES = {
     "games.sqlite": lambda home: Games(home).create(SETUP),
     "profile.sqlite": lambda home: Profile(home).save_pin_hash("x"),
 }
 WRITER = """
 import itertools, pathlib, sys
-from table.city.actions import SetBoard
 from table.record.store import Games
+from table.tracker.evidence import Said
 games = Games(pathlib.Path(sys.argv[1]))
 for n in itertools.count():
-    print(games.act(1, SetBoard(0, ("HS"[n % 2] * 6,) * 6)).version, flush=True)
+    print(games.add(1, Said("name", str(n), 0)).version, flush=True)
 """
+RUBBISH = ["'x7!'", "CAST(x'ff7b' AS TEXT)"]
 
 
 def test_a_kill_at_any_moment_loses_no_confirmed_move(home):
@@ -89,11 +78,11 @@ def test_a_damaged_or_newer_store_is_left_as_it_is(home, name, spoil, message):
 @pytest.mark.parametrize("limit, message", [("max_page_count = 1", "disk is full"), ("query_only = 1", "read-only")])
 def test_a_full_or_read_only_disk_loses_nothing(home, monkeypatch, limit, message):
     games, connect = Games(home), Database._connect
-    games.act(games.create(SETUP), FIX)
+    games.add(games.create(SETUP), cell(0, "H", (0, 0)))
     monkeypatch.setattr(Database, "_connect", lambda self: connect(self).execute(f"PRAGMA {limit}").connection)
     with pytest.raises(StorageError, match=message):
-        games.act(1, *[SetBoard(0, board("H")), SetBoard(0, board("S"))] * 30)
-    assert list(games.get(1).state.cities[0].rows) == CITY
+        games.add(1, *[cell(0, "P", (0, 0)), cell(0, "S", (0, 0))] * 60)
+    assert games.get(1).state.cities[0].rows == board("H")
 
 
 def test_a_data_directory_that_cannot_be_made(run, home):
@@ -101,162 +90,87 @@ def test_a_data_directory_that_cannot_be_made(run, home):
     assert "Nothing was changed" in run("clear-pin").err and home.read_text() == "a file"
 
 
-def assert_holds_the_sample(home):
-    city_game, pier_game = Games(home).get(1), Games(home).get(2)
-    expected = json.loads((STORED / "totals.json").read_text())
-    assert (
-        [city_game.state.totals, pier_game.state.totals]
-        == expected
-        == [s.totals for s in Games(home).summaries()[::-1]]
-    )
-    assert (city_game.setup.names, city_game.state.finished, len(pier_game.undone)) == (("Fox", "貓頭鷹"), True, 1)
-    profile = Profile(home / "profile")
-    assert [lesson.subject for lesson in profile.lessons.all()] == ["shake", "shake", "city", "pier"]
-    settings = profile.settings(PierSettings)
-    assert (settings.rules.two_colour, settings.tracks.worth(0, 1)) == ("red", 9)
-    assert (profile.plan().north, profile.pin_hash()[:6]) == ("left", "pbkdf2")
-    # The sample's lessons call red cubes shops, and blue ones homes.
-    assert Reader(profile).read(photo.load(STORED / "drop.jpg"), "shake").rows == ["SHP", "RRF", "SSH"]
-
-
-def test_format_1_opens_whole(home):
-    with zipfile.ZipFile(STORED / "backup-1.zip") as zipped:
-        zipped.extractall(home)
-    assert_holds_the_sample(home)
-
-
-def unpacked(name, home):
-    """A sample of stored games, and each game's export as the release that wrote it gave it."""
-    with zipfile.ZipFile(STORED / name) as zipped:
-        zipped.extract("games.sqlite", home)
-        return json.loads(zipped.read("exports.json"))
-
-
-def holds(new, old):
-    """Whether an export has everything that an older one had."""
-    if isinstance(old, dict):
-        return all(key in new and holds(new[key], value) for key, value in old.items())
-    if isinstance(old, list) and len(old) == len(new):
-        return all(map(holds, new, old))
-    return new == old
-
-
-def assert_shows(games, exports):
-    assert len(games.summaries()) == len(exports) and not games.damaged()
-    for export in exports:
-        game = games.get(export["id"])
-        assert holds(games.export(game.id), export)
-        assert (game.state.totals, game.state.finished) == (export["totals"], export["finished"])
-        assert [game.state.rows(game.setup.game, seat) for seat in range(len(export["positions"]))] == [
-            tuple(position["rows"]) for position in export["positions"]
-        ] or game.state.boards_missing
-
-
 @pytest.fixture
-def change_the_rules(monkeypatch):
-    def change():
-        monkeypatch.setattr(fish, "STAND_IN_TRACKS", fish.Tracks(((fish.Space(1),),) * 4, stand_in=True))
-        monkeypatch.setattr(cards, "STAND_IN_DECK", cards.STAND_IN_DECK[3:])
-        monkeypatch.setitem(city_board.SHIPPED_LAYOUTS, "beachfront", city_board.SHIPPED_LAYOUTS["landlocked"])
-        monkeypatch.setattr(city_moves, "FREE_FROM_ROUND", 2)
-        monkeypatch.setattr("scoring.city.score.BONUS_POINTS", 50)
-        monkeypatch.setattr("scoring.pier.score.MOMO_PENALTY", 50)
-        city_rework.score_of.cache_clear()
-
-    yield change
-    city_rework.score_of.cache_clear()
+def two_games(games):
+    """The first is the one to be damaged."""
+    return [save_score(games, Ann=board("H.H"), Bo=board("H")) for _ in range(2)]
 
 
-@pytest.mark.parametrize("sample", ["games-1.zip", "games-2.zip"])
-@pytest.mark.parametrize("rules_changed", [False, True])
-def test_varied_games_of_each_format_keep_their_positions_totals_and_events(
-    home, change_the_rules, sample, rules_changed
-):
-    exports = unpacked(sample, home)
-    if rules_changed:
-        change_the_rules()
-    assert_shows(Games(home), exports)
+def shown(games):
+    return games.summaries(), list(games.exports()), players.records(games), games.watched(demo=False)
 
 
-def test_changing_a_rule_and_the_stand_ins_moves_no_stored_game(home, games, change_the_rules):
-    played = {}
-    for setup, play in ((city_setup(side="beachfront"), random_city_game), (pier_setup(2), random_pier_game)):
-        game = games.create(setup, *play(Random(1), setup))
-        played[game] = games.get(game).state
-    exports = games.export_all()
-    change_the_rules()
-    assert city_rework.scored(played[1]).totals != played[1].totals
-    assert pier_rework.scored(played[2]).totals != played[2].totals
-    assert {game: Games(home).get(game).state for game in played} == played
-    assert Games(home).export_all() == exports
-    assert Games(home).act(2, Rename(("Zed",))).state.totals == played[2].totals
-
-
-def test_the_old_file_is_put_aside_once_and_ids_are_not_used_again(home, games):
-    newest = max(export["id"] for export in unpacked("games-1.zip", home))
-    with closing(sqlite3.connect(home / "games.sqlite")) as db:
-        before = list(db.iterdump())
-    assert games.create(SETUP) == newest + 2  # the sample's last game was deleted
-    (aside,) = home.glob("games-format-1*")
-    with closing(sqlite3.connect(aside)) as db:
-        assert list(db.iterdump()) == before
-
-
-def test_a_migrated_game_can_be_played_on_and_undone(home, games):
-    unpacked("games-1.zip", home)
-    unfinished = [games.get(summary.id) for summary in games.summaries() if not summary.finished]
-    going = [game for game in unfinished if game.state.has_moves]
-    assert {game.setup.game for game in going} == {"city", "pier"}
-    for game in going:
-        seat = game.state.waiting[0] if game.setup.game == "city" else 0
-        assert games.undo(game.id).state == game.state_before(1) and games.redo(game.id).state == game.state
-        if game.setup.game == "city":
-            assert games.act(game.id, SetBoard(seat, tuple(CITY))).state.cities[seat].rows == tuple(CITY)
-
-
-def spoil(home, statement):
-    with closing(sqlite3.connect(home / "games.sqlite")) as db, db:
-        assert db.execute(statement).rowcount
-
-
-@pytest.mark.parametrize("sample", ["games-1.zip", "games-2.zip"])
 @pytest.mark.parametrize(
     "statement",
     [
-        "UPDATE events SET body = replace(body, '\"type\"', '\"typo\"') WHERE game = 2 AND version = 1",
-        "UPDATE events SET body = CAST(x'ff7b' AS TEXT) WHERE game = 2 AND version = 2",
+        "DELETE FROM events WHERE game = 1",
+        "UPDATE events SET body = replace(body, 'H', 'S') WHERE game = 1",
+        "UPDATE events SET result = replace(result, 'total', 'tota1') WHERE game = 1",
+        *(
+            f"UPDATE games SET {name} = {value} WHERE id = 1"
+            for name in ("dates", "opening", "version")
+            for value in RUBBISH
+        ),
     ],
 )
-def test_a_damaged_game_is_named_left_out_of_exports_and_can_be_deleted(home, games, sample, statement):
-    others = [export for export in unpacked(sample, home) if export["id"] != 2]
+def test_a_damaged_game_is_named_and_the_others_are_unharmed(home, two_games, statement):
     spoil(home, statement)
-    with pytest.raises(DamagedGame, match="Game 2 is damaged"):
-        games.get(2)
-    assert games.damaged() == [2] and len(games.export_all()) == len(others)
-    games.delete(2)
-    assert_shows(games, others)
+    games = Games(home)
+    for game in two_games:
+        games.check(game, mending=True)
+    assert games.damaged() == [1] == [summary.id for summary in games.summaries() if summary.damaged]
+    assert [game for game, export in games.exports() if export] == [2]
+    assert len(list(sharing.csv_lines(games.summaries()))) == 3
+    with pytest.raises(DamagedGame, match="Game 1 is damaged"):
+        games.get(1)
+    games.delete(1)
+    assert not games.damaged() and games.in_the_bin()
 
 
-def test_a_lost_last_event_is_damage(home, games):
-    games.act(games.create(SETUP), FIX)
-    spoil(home, "DELETE FROM events")
-    assert Games(home).damaged() == [1]
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "DELETE FROM seats WHERE game = 1",
+        *(
+            f"UPDATE seats SET {name} = 'x7!' WHERE game = 1 AND name = 'Bo'"
+            for name in ("player", "name", "kind", "total", "won")
+        ),
+        *(
+            f"UPDATE games SET {name} = {value} WHERE id = 1"
+            for name in ("listed", "waits", "summary", "export")
+            for value in RUBBISH
+        ),
+    ],
+)
+def test_what_follows_from_a_sound_log_is_found_damaged_and_mended(home, games, two_games, statement):
+    before = shown(games)
+    spoil(home, statement)
+    assert {record.game for record in players.records(games)} == {"city"}
+    spoilt = (home / "games.sqlite").read_bytes()
+    games.check(1)
+    assert games.damaged() == [1] and (home / "games.sqlite").read_bytes() == spoilt
+    games.check(1, mending=True)
+    assert not games.damaged() and shown(games) == before
 
 
-def test_a_bug_of_ours_is_never_called_damage(home, games, monkeypatch):
-    def bug(*arguments):
-        raise KeyError("ours")
+def test_a_restore_mends_a_game_that_a_running_server_has_found_damaged(home, games, two_games, tmp_path):
+    before = shown(games)
+    backup.backup(home, tmp_path / "sound.zip")
+    spoil(home, "DELETE FROM events WHERE game = 1")
+    games.check(1)
+    assert games.damaged() == [1]
+    backup.restore(home, tmp_path / "sound.zip")
+    assert shown(games) == before
 
-    unpacked("games-1.zip", home)
-    before = (home / "games.sqlite").read_bytes()
-    with monkeypatch.context() as patch, pytest.raises(KeyError):
-        patch.setattr(city_rework, "scored", bug)
-        games.summaries()
-    assert (home / "games.sqlite").read_bytes() == before and not games.damaged()
-    assert len(list(home.glob("games-format-1*"))) == 1
-    monkeypatch.setattr(city_stored, "_step", bug)
-    with pytest.raises(KeyError):
-        Games(home).act(2, Rename(("A",)))
+
+def test_a_page_left_open_across_a_restore_reaches_no_other_game(home, games, two_games, tmp_path):
+    backup.backup(home, tmp_path / "earlier.zip")
+    lost = games.create(SETUP)
+    games.add(1, Said("name", "Cy", 0))
+    backup.restore(home, tmp_path / "earlier.zip")
+    assert games.create(SETUP) > lost and games.get(1).setup.names == ("Ann", "Bo")
+    with pytest.raises(NoSuchGame):
+        games.add(lost, cell(0, "H", (0, 0)))
 
 
 @pytest.mark.parametrize("game_id", [10**30, -(10**30), 0, 7])
@@ -266,22 +180,6 @@ def test_an_id_that_no_game_has(games, game_id):
     for method in (games.get, games.export, games.undo, games.undelete):
         with pytest.raises(NoSuchGame):
             method(game_id)
-
-
-def test_a_photo_note_of_format_1_opens(home):
-    home.mkdir()
-    shutil.copy(STORED / "snapshot-1.json", home / f"{'0' * 16}.json")
-    assert Album(home).snapshot("0" * 16).rows == DROP
-
-
-def test_backup_and_restore_move_everything_and_set_the_old_aside(run, home, tmp_path, monkeypatch):
-    assert run("restore", STORED / "backup-1.zip").status == run("backup", tmp_path / "b.zip").status == 0
-    assert "already exists" in run("backup", tmp_path / "b.zip").err
-    monkeypatch.setenv("TABLESCORE_HOME", str(other := tmp_path / "other"))
-    Games(other).create(SETUP)
-    assert run("restore", tmp_path / "b.zip").status == 0
-    assert_holds_the_sample(other)
-    assert Games(next(other.glob("before-restore-*"))).get(1).setup.names == ("A",)
 
 
 def test_a_cut_off_backup_changes_nothing(run, home, tmp_path):
