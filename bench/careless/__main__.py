@@ -1,9 +1,10 @@
 """A game is right when every name has its true total, the same on every screen and export, and the true winner."""
 
 import argparse
+import itertools
 import shutil
 import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import suppress
 from pathlib import Path
 from random import Random
@@ -27,6 +28,7 @@ from web.services import Services
 USES = ("score", "hint", "play")
 FAMILIES: dict[str, type[Family]] = {"city": CityFamily, "pier": PierFamily}
 GAMES_AN_EDITION = 5
+_FIRST_EDITION = FIRST_HELD_OUT_SEED + 9000
 LESSONS = 2  # of each subject, for every other edition
 
 
@@ -36,6 +38,35 @@ def _teach(folder: Path, game: str, edition: samples.Edition, rng: Random) -> No
         sample = samples.shoot(rng, edition.random_layout(rng, subject), edition, photos.PLAIN, (1200, 960))
         with suppress(TablescoreError):
             reader.teach(sample.photo.picture, subject, {"rows": sample.rows}, "top")
+
+
+class _Room:
+    """Where one family after another plays, each with an empty data directory."""
+
+    def __init__(self, scratch: Path, dictated: bool) -> None:
+        self._scratch = scratch
+        self._art = None if dictated else held_out_art()
+        self._app = create_app(Services.at(scratch))
+        self._app.testing = True
+
+    def _lens(self, game: str, seed: int, home: Path, rng: Random) -> Lens:
+        """Every other edition has been taught."""
+        if not self._art:
+            return Dictated(rng)
+        number = seed // GAMES_AN_EDITION
+        edition = parts_in("simulator")[game].edition(_FIRST_EDITION + number, self._art, detailed=True)
+        if number % 2:
+            lessons = self._scratch / f"{game} {number}"
+            if not lessons.exists():
+                _teach(lessons, game, edition, Random(number))
+            shutil.copytree(lessons, home / FOLDER_NAME)
+        return Drawn(edition, rng)
+
+    def family(self, game: str, use: str, seed: int) -> Family:
+        home, rng = self._scratch / "home", Random(f"{game} {use} {seed}")
+        shutil.rmtree(home, ignore_errors=True)
+        lens = self._lens(game, seed, home, Random(rng.random()))
+        return FAMILIES[game](Server(self._app, home, lens.prepare), lens, rng)
 
 
 def _report(label: str, outcomes: list[Outcome]) -> None:
@@ -59,35 +90,17 @@ def main() -> None:
     parser.add_argument("--story", action="store_true", help="print what happened in each game that went wrong")
     args = parser.parse_args()
     cv2.setNumThreads(1)
-    art, outcomes = None if args.dictated else held_out_art(), dict[str, list[Outcome]]()
+    outcomes: dict[str, list[Outcome]] = defaultdict(list)
     with tempfile.TemporaryDirectory() as scratch:
-        app = create_app(Services.at(Path(scratch)))
-        app.testing = True
-        for seed in range(args.first, args.first + args.count):
-            for game in args.game:
-                number = seed // GAMES_AN_EDITION
-                lessons = Path(scratch, f"{game} {number}")
-                edition = art and parts_in("simulator")[game].edition(
-                    FIRST_HELD_OUT_SEED + 9000 + number, art, detailed=True
-                )
-                if edition and number % 2 and not lessons.exists():
-                    _teach(lessons, game, edition, Random(number))
-                for use in args.use:
-                    home, rng = Path(scratch, "home"), Random(f"{game} {use} {seed}")
-                    shutil.rmtree(home, ignore_errors=True)
-                    if lessons.exists():
-                        shutil.copytree(lessons, home / FOLDER_NAME)
-                    lens: Lens = Drawn(edition, Random(rng.random())) if edition else Dictated(Random(rng.random()))
-                    family = FAMILIES[game](Server(app, home, lens.prepare), lens, rng)
-                    getattr(family, use)()
-                    outcomes.setdefault(f"{game}, {use}", []).append(outcome := family.finish())
-                    if not outcome.right or outcome.silently_wrong or outcome.illegal_hints:
-                        print(
-                            *(family.story if args.story else ()),
-                            f"  {game} {use} {seed}: {outcome}",
-                            sep="\n",
-                            flush=True,
-                        )
+        room = _Room(Path(scratch), args.dictated)
+        for seed, game, use in itertools.product(range(args.first, args.first + args.count), args.game, args.use):
+            family = room.family(game, use, seed)
+            getattr(family, use)()
+            outcome = family.finish()
+            outcomes[f"{game}, {use}"].append(outcome)
+            if args.story and not outcome.is_faultless:
+                print(*family.story, sep="\n")
+            print(f"  {game} {use} {seed}: {outcome}", flush=True)
     for label, own in outcomes.items():
         _report(label, own)
 

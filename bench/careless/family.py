@@ -34,6 +34,10 @@ class Outcome:
     hints: int = 0
     summary: str = ""
 
+    @property
+    def is_faultless(self) -> bool:
+        return self.right and not self.silently_wrong and not self.illegal_hints
+
 
 class Family(ABC):
     """The players of one game. `names` are by true seat."""
