@@ -121,6 +121,20 @@ def test_the_next_round_is_counted_once_however_it_is_photographed(hinted, scrip
     assert hinted.title == "Round 5 of 15" and hinted.has("#instruction")
 
 
+def test_a_move_of_five_tiles_is_one_round(thumb, script):
+    script.photograph(thumb, seen("city", CITY), seen("shake", ["HSP", "HRF", "HHH"]), camera="#hint")
+    set_round(thumb, 4)
+    grown = [*CITY[:3], "H.....", "H..HP.", "HHH..."]
+    script.photograph(thumb, seen("city", grown), seen("shake", OTHER_DROP))
+    assert thumb.title == "Round 5 of 15"
+
+
+def test_the_same_drop_from_the_other_side_is_the_same_round(placing, script, services):
+    board, drop = ([row[::-1] for row in rows[::-1]] for rows in (CITY, DROP))
+    script.photograph(placing, seen("city", board), seen("shake", drop))
+    assert placing.title == "Round 4 of 15" and state(services).drop == tuple(DROP)
+
+
 def test_a_hint_is_never_taken_as_laid(hinted, script, services):
     hinted.tap("#back")
     script.photograph(hinted, seen("shake", OTHER_DROP))

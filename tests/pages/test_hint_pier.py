@@ -81,6 +81,12 @@ def test_the_markers_follow_an_inspector_that_the_photo_missed(ring, script, ser
     assert state(services).pier.markers == (0, 0, 0, 2) and state(services).markers_known
 
 
+def test_the_markers_outlast_a_photo_with_two_cards_misread(ring, script, services):
+    script.photograph(ring, seen("pier", INSPECTED))
+    script.photograph(ring, seen("pier", [INSPECTED[0], "B1 . R5 .", "B3 R6 B5 ."], {(1, 0): "B4", (2, 2): "B2"}))
+    assert state(services).pier.markers == (0, 0, 0, 2) and state(services).markers_known
+
+
 def test_momo_found_by_a_move_that_was_not_hinted_is_counted(thumb, script, services):
     script.photograph(thumb, seen("pier", ["M B2 B1", "B4 . B5", "B3 R6 B6"]), camera="#hint")
     thumb.tap("#card-R3", "#hint", "#cancel")

@@ -57,7 +57,11 @@ def test_a_whole_game_on_the_screen_and_what_follows_it(thumb, services):
 def test_a_move_is_made_by_touch_and_reaches_the_other_phone(site, phone, services):
     game_id = services.games.create(city_setup(), drop())
     ann, bo = (open_game(phone, site, game_id, seat) for seat in (0, 1))
-    ann.tap("#colour-H", "#at-0,0")
+    where = [ann.find("#colour-H").bounding_box()]
+    ann.tap("#colour-H")
+    where.append(ann.find("#at-0,0").bounding_box())
+    ann.tap("#at-0,0")
+    assert [ann.find(target).bounding_box() for target in ("#colour-H", "#at-0,0")] == where
     assert marked(ann, "new") == 3 and ann.hidden("#answer", "#lay") == []
     ann.back()
     assert ann.has("#hint") and not ann.has("#lay")

@@ -5,9 +5,10 @@ import pytest
 from scoring.pier.score import STARS
 from table.tracker.evidence import Said
 from tests.games.playing import RING, photo_of, pier_setup
+from tests.pages.entering import enter_tracks
 from tests.pages.quick_thumb import Refused
 from tests.pages.scripted import TALLEST_PIER, seen
-from tests.pages.tracked import open_game, open_quickly, own_the_tracks, state
+from tests.pages.tracked import finished_pier, open_game, open_quickly, own_the_tracks, state
 
 WIDEST_PIER = ["R1 R2 R3 R4 R5 R6 R7 R8 B1 B5 B6 B7", "B4 . R5", "B3 R1 B2"]
 
@@ -59,6 +60,16 @@ def test_a_pier_joined_late_asks_for_its_score_board(app, services):
     thumb.tap("#markers", "#marker-3,2", "#marker-0,1", "#points-more", "#save")
     assert (state(services).pier.markers, state(services).pier.points) == ((1, 0, 0, 2), 1)
     assert thumb.texts(".//*[@id='markers-now']//b") == ["1", "0", "0", "2"] and thumb.has("#total")
+
+
+def test_a_game_on_the_practice_set_is_marked_until_it_is_scored_again_by_the_real_tracks(app, services):
+    thumb = open_quickly(app, finished_pier(services))
+    marked_total = thumb.text("#total")
+    thumb.tap("#set-stand-in")
+    enter_tracks(thumb, [["50"]] * 4)
+    assert thumb.text("#total") == marked_total and "practice set" in thumb.text("#score-again-notice")
+    thumb.tap("#score-again")
+    assert int(thumb.text("#total")) >= 50 > int(marked_total) and not state(services).result.practice
 
 
 @pytest.mark.parametrize("page", ["edit", "total"])

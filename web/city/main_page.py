@@ -117,6 +117,7 @@ def _moving(view: View, seat: int) -> dict[str, Any]:
         return shown | {"why_nowhere": colour and fitting.why_nowhere(city, offer, colour)}
     if not chosen.move:
         board = drawing.of_city(city, view.holder.turn).mark(chosen.places, "fits")
+        board.numbered = True  # as it will be with a move on it, so that no cell shifts under the thumb
     else:
         with_points = advice.quotes_points(state)
         shown["tried"] = services().worker.run(hints.try_move, city, offer, outlook, chosen.move, with_points)
