@@ -40,7 +40,7 @@ def test_a_wrong_card_is_corrected_and_its_turn_redone(app, services):
 def test_a_ring_is_tapped_in_and_five_momo_are_not_taken_without_a_word(app, services):
     thumb = open_quickly(app, services.games.create(pier_setup(2)))
     thumb.tap("#tap-in", "#put-R1", "#put-R2", "#put-R3", *["#put-M"] * 5)
-    assert "three MOMO" in thumb.text("#warnings-notice") and thumb.has("#card-R4")
+    assert "5 MOMO" in thumb.text("#warnings-notice") and thumb.has("#card-R4")
 
 
 def test_a_doubtful_photo_is_checked_beside_its_picture(app, services, script):

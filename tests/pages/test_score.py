@@ -189,19 +189,16 @@ def test_the_cards_of_a_finished_pier_tell_how_many_momo_were_found(thumb, scrip
 
 
 @pytest.mark.parametrize(
-    ("rows", "word"), [(["M M M", "M . M", "R1 R2 R3"], "three MOMO"), (["R1 R2 R3", "B1 . B2"], "eight cards")]
+    "rows", [["M M M", "M . M", "R1 R2 R3"], ["R1* R2* R3* R4* .", "B4 B1 R5* B5 R1*", *FINISHED_PIER[2:]]]
 )
-def test_a_pier_that_the_box_cannot_hold_is_not_accepted_without_a_word(thumb, script, rows, word):
+def test_a_photo_of_more_momo_or_inspectors_than_the_box_holds_is_doubted(thumb, script, rows):
     script.photograph(thumb, seen("pier", rows), camera="#score")
-    if thumb.has("#check"):
-        thumb.tap("#check", "#all-right")
-    assert word in thumb.text("#warnings-notice")
+    assert thumb.has("#check") and thumb.marked("unsure")
 
 
-def test_six_inspectors_in_a_photo_are_doubted(thumb, script):
-    rows = ["R1* R2* R3* R4* .", "B4 B1 R5* B5 R1*", *FINISHED_PIER[2:]]
-    script.photograph(thumb, seen("pier", rows), camera="#score")
-    assert thumb.has("#check")
+def test_too_small_a_pier_is_not_accepted_without_a_word(thumb, script):
+    script.photograph(thumb, seen("pier", ["R1 R2 R3", "B1 . B2"]), camera="#score")
+    assert "eight cards" in thumb.text("#warnings-notice")
 
 
 def test_a_sixth_inspector_is_refused(thumb, script):

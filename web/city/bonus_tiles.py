@@ -51,6 +51,15 @@ def _goals_said(state: CityState, seat: int, tile: int) -> list[Said]:
     return [*said, Said("earned", [tile, None], state.ids[seat])]
 
 
+def _earned_said(state: CityState, seat: int, tile: int) -> list[Said]:
+    """Of this tile; or that "none" of the seat's doubtful tiles is earned, or "nobody's" is."""
+    answer = forms.choice("earned", ("yes", "no", "none", "nobody's"))
+    if answer in ("yes", "no"):
+        return [Said("earned", [tile, answer == "yes"], state.ids[seat])]
+    seats = [seat] if answer == "none" else state.seats
+    return [Said("earned", [one, False], state.ids[n]) for n in seats for one in bonus.doubtful(state.cities[n])]
+
+
 @blueprint.post("")
 def say(game_id: int) -> Response:
     """Goes on to the next tile that may have been earned, or in a game under way, whose goals are not known."""
@@ -61,9 +70,7 @@ def say(game_id: int) -> Response:
     if forms.last("goals"):
         onward = view.say(*_goals_said(view.state, seat, tile))
     else:
-        answer = forms.choice("earned", ("yes", "no", "none"))
-        tiles = bonus.doubtful(view.state.cities[seat]) if answer == "none" else [tile]
-        onward = view.say(*(Said("earned", [one, answer == "yes"], view.state.ids[seat]) for one in tiles))
+        onward = view.say(*_earned_said(view.state, seat, tile))
     cities = view.state.cities
     if view.state.over:
         seats = sorted(view.state.seats, key=lambda other: other != seat)
