@@ -27,6 +27,7 @@ class Player:
 
     board: BoardEvidence
     asked: list[float] = field(default_factory=list)
+    tapped: list[float] = field(default_factory=list)
     passed: list[float] = field(default_factory=list)
     faces: list[tuple[float, Faces]] = field(default_factory=list)  # of its bonus tiles, in each picture
     guesses: list[float] = field(default_factory=list)  # when it was only guessed that a board was this one
@@ -136,6 +137,7 @@ class Gathered:
     def _hear_of(self, player: Player, said: Said, time: int) -> None:
         if said.field == "move" and said.value["type"]:
             player.board.lay(map(tuple, said.value["cells"]), said.value["type"], time)
+            player.tapped.append(time)
         elif said.field == "move":
             player.passed.append(time)
         elif said.field == "cell":

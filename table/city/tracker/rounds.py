@@ -94,9 +94,8 @@ def _make_it(rounds: list[Round], upto: int, wanted: int) -> None:
     if more > 0 and gaps:
         gaps[-1].count += more
     elif more > 0:
-        at = max(upto - 1, 1)
-        start = rounds[at].start if at < len(rounds) else rounds[-1].start
-        rounds.insert(at, Round(start - _JUST_BEFORE, count=more, is_gap=True))
+        start = rounds[upto - 1].start - _JUST_BEFORE
+        rounds.insert(max(upto - 1, 1), Round(start, count=more, is_gap=True))
     latest_first = [*rounds[: upto - 1][::-1], rounds[upto - 1]]
     for played in sorted(latest_first, key=lambda r: (not r.is_gap, r is latest_first[-1], r.is_sure, r.movers)):
         taken = min(max(-more, 0), played.count)

@@ -59,7 +59,7 @@ class _Telling:
         )
         self._ending = ending(self._evidence)
         self._steady = 2 * sum(picture.steady for _, picture in gathered.pictures) > len(gathered.pictures)
-        seats = [Seat(p.board, p.asked, p.passed, self._watched_until(p)) for p in self._players]
+        seats = [Seat(p.board, p.asked, p.tapped, p.passed, self._watched_until(p)) for p in self._players]
         costs, powers = BY_CAMERA if self._steady else BY_PHONE, "powers" in opening.house_rules
         ended_at = self._ending.at if self._ending and self._ending.cause != "cut short" else math.inf
         self._history = histories.likeliest(seats, gathered.drops, costs, powers, ended_at)

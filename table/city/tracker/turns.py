@@ -74,6 +74,7 @@ class Seat:
 
     board: BoardEvidence
     asked: Sequence[float]  # when it asked for a hint
+    tapped: Sequence[float]  # when it tapped in a move, which is this round's even if it breaks a rule
     passed: Sequence[float]  # when it said that it passed
     watched_until: float  # a camera would have seen any change up to this time
 
@@ -248,6 +249,8 @@ class Choices:
             said = any(cell in self._seat.board.said_tiles for cell, _ in group.tiles)
             if span.open and group.time > span.start and not said and _begins_a_pattern(group.tiles, drop):
                 yield self._turn(group, _HALF_LAID, half=True)
+            elif group.time in self._seat.tapped:
+                yield self._turn(group, _SLIGHT)
             elif not group.free:
                 yield self._turn(group, span.costs.rule_broken - _SLIGHT)
 

@@ -23,6 +23,7 @@ _TAKEN_BACK = 3.0
 _RULE_BROKEN = 9.0  # a card where no push could bring it
 _LEAP = 10.0  # too many turns to tell apart
 _LEAPT_CARD = 1.5  # for each card that came or went in a leap
+_OVERLOOKED = 2.0  # more, for a card that was there all along
 
 _KEPT = 8  # courses
 _HOPELESS = 14.0  # how far behind the best one a course may fall
@@ -153,7 +154,8 @@ def leapt(course: Course, sight: Sight, prior: np.ndarray) -> Course:
     layout = match.leap(course)
     came_or_went = len(set(layout.values()) ^ set(course.layout.values()))
     if course.turns and course.turns[-1].is_leap and len(layout.items() ^ course.layout.items()) <= _MISREAD_PLACES:
-        count, cost = max(course.count, max(layout.values()) + 1), _TAKEN_BACK + _LEAPT_CARD * came_or_went
+        count = max(course.count, max(layout.values()) + 1)
+        cost = _TAKEN_BACK + _LEAPT_CARD * came_or_went + _OVERLOOKED * (count - course.count)
         course = replace(course.with_last_turn(layout=layout), count=count, score=course.score - cost)
     else:
         course = replace(course.with_turn(Turn(layout), _LEAP + _LEAPT_CARD * came_or_went), clear=frozenset())

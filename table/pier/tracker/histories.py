@@ -199,7 +199,8 @@ def _played_through(course: Course, names: Mapping[int, Card], empty: Pier, spar
         for history in histories:
             last = history.turns[-1] if history.turns else Played(None, None, empty, True)
             if turn.is_leap:
-                on_a_ring = not number and len(turn.layout) <= cards.RING and not course.inspected
+                said_there = course.inspected and len(course.turns) == 1
+                on_a_ring = not number and len(turn.layout) <= cards.RING and not said_there
                 now = evidence[number] * (not on_a_ring)
                 longer.append(_leapt(history, last, before, turn, now, to_come[number]))
             else:
