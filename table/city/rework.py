@@ -44,6 +44,8 @@ def worked_out(state: CityState) -> CityState:
     state = replace(state, steps=tuple(done))
     for seat in state.waiting if state.drop else ():
         city, offer = cities[seat], state.offer(seat)
+        if not moves.bars_a_colour(state.round + state.unsure_rounds):  # the bar may have been lifted
+            offer = replace(offer, taken=None)
         could_make_room = "relocate" in offer.powers and city.cells_of(EMPTY)
         if seat not in state.missing and not could_make_room and not moves.legal_moves(city, offer):
             done.append(_with_results(state, Step(state.round, seat, Kind.FORCED_PASS, after=city), city))

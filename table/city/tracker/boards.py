@@ -132,6 +132,10 @@ class BoardEvidence:
         if catching_up:
             self.catch_ups.add(time)
 
+    def settle(self) -> None:
+        """Another round has begun, so a tile that leaves its cell is being moved, and not taken back."""
+        self._newest = np.zeros(len(CELLS), bool)
+
     @property
     def _last_look(self) -> float:
         return self.looks[-1] if self.looks else -math.inf

@@ -33,7 +33,7 @@ def rivals(rounds: Sequence[Round], seat: int, trail: Trail, board: BoardEvidenc
         if contradicted:
             rival = int(board.clear[cell])
         if cell in trail.disputed:
-            doubtful = lead < CLOSE
+            doubtful = lead < (_TOSS_UP if board.clear_now[cell] else CLOSE)
         elif cell in by_pattern or (chosen == NO_TILE and accounted_for):
             doubtful = lead < -CLOSE
         else:

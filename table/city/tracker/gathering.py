@@ -114,6 +114,8 @@ class Gathered:
         last_look = max(player.board.looks, default=-math.inf)
         unseen_drops = sum(last_look < drop.at < time for drop in self.drops)
         late = unseen_drops >= _CATCHING_UP or (others_seen and not player.board.looks)
+        if steady and unseen_drops:
+            player.board.settle()
         player.board.see(board, time, catching_up=late and board.since is None)
         player.shot, player.watched = board.shot or player.shot, steady
         player.faces += [(time, tuple(board.flipped))] if board.flipped else []

@@ -179,9 +179,10 @@ def likeliest(seats: Sequence[Seat], seen: Sequence[SeenDrop], costs: Costs, pow
     reached: dict[tuple[int, float], list[History]] = defaultdict(list)
     reached[-1, -math.inf].append(History(tuple([Trail()] for _ in seats)))
     while (point := min(reached))[0] < len(seen):
-        ways = sorted(reached.pop(point), key=lambda history: history.cost)[:_WAYS_KEPT]
-        for history in ways:
-            if history.cost < ways[0].cost + _HOPELESS:
+        # Ways that have got further count too, or one that lags behind them would never be given up.
+        least = min(history.cost for ways in reached.values() for history in ways)
+        for history in sorted(reached.pop(point), key=lambda history: history.cost)[:_WAYS_KEPT]:
+            if history.cost < least + _HOPELESS:
                 for time, index, longer in search.onward(history, point[1], point[0]):
                     reached[min(index, len(seen)), time].append(longer)
     return min((history for ways in reached.values() for history in ways), key=lambda history: history.cost)

@@ -108,6 +108,7 @@ class Turn:
     after: tuple[Group, ...] = ()
     strays: tuple[Group, ...] = ()  # tiles that belong to no round
     cost: float = 0
+    if_overtaken: float = 0  # what it costs besides, should an unseen round have begun since
 
     @property
     def tiles(self) -> Tiles:
@@ -152,14 +153,14 @@ def cost_within(turn: Turn, rounds_before: int, rounds_after: int, costs: Costs)
     """What the turn costs, if there were so many unseen rounds."""
     before = _placed_in(rounds_before, turn.before, costs)
     after = _placed_in(rounds_after, turn.after, costs)
-    return turn.cost + before.cost + after.cost
+    return turn.cost + before.cost + after.cost + turn.if_overtaken * bool(rounds_after)
 
 
 def within(turn: Turn, rounds_before: int, rounds_after: int, costs: Costs) -> Turn:
     """The turn, if there were so many unseen rounds."""
     before = _placed_in(rounds_before, turn.before, costs)
     after = _placed_in(rounds_after, turn.after, costs)
-    cost = turn.cost + before.cost + after.cost
+    cost = cost_within(turn, rounds_before, rounds_after, costs)
     return replace(turn, before=before.in_rounds, after=after.in_rounds, strays=before.strays + after.strays, cost=cost)
 
 
@@ -219,18 +220,20 @@ class Choices:
         tried = dict.fromkeys([*_likeliest(worth), *_likeliest(np.where(came_after, worth, IMPOSSIBLE))])
         return [self._group(frozenset((cell, letter) for cell in ways[way].tolist())) for way in tried]
 
-    def _is_first_sight_with_the_drop(self, time: float) -> bool:
-        return time < self._span.end and [time] == self._seat.board.looks[:1]
+    def _lay_there_already(self, group: Group) -> bool:
+        """Whether tiles showed with the drop, or when their board was first photographed for a hint about it."""
+        is_first_sight = [group.time] == self._seat.board.looks[:1] and group.time in self._seat.asked
+        return group.time <= self._span.start or (is_first_sight and group.time < self._span.end)
 
     def _turn(self, move: Group | None, cost: float, **marks: Any) -> Turn:
         span = self._span
         left = self._groups(self._due - {cell for cell, _ in (move.tiles if move else ())})
         cost += self._at_stake - sum(group.worth for group in (*left, *filter(None, [move])))
-        if move and (move.time <= span.start or self._is_first_sight_with_the_drop(move.time)):
+        if move and self._lay_there_already(move):
             asked = _LAID_BEFORE_ASKING_NOW if span.open else _LAID_BEFORE_ASKING
             cost += asked if move.time in self._seat.asked else _SLIGHT
-        before = tuple(group for group in left if group.time <= span.start)
-        after = tuple(group for group in left if group.time > span.start)
+        before = tuple(group for group in left if self._lay_there_already(group))
+        after = tuple(group for group in left if group not in before)
         return Turn(move, before=before, after=after, cost=cost, **marks)
 
     def turns(self, drop: Drop | None) -> Iterator[Turn]:
@@ -258,9 +261,10 @@ class Choices:
         seat, span = self._seat, self._span
         said = any(span.start <= time < span.end for time in seat.passed)
         seen = seat.watched_until > span.start or seat.board.was_seen_after(span.closed_at)
-        excused = span.open or said or not seen or self._has_no_tiles
+        excused = said or not seen or self._has_no_tiles
         cost = 0 if excused else (0, _PERHAPS_BARRED, _MOVE_SKIPPED)[min(colours_that_fit, 2)]
-        return self._turn(None, cost, checked=not colours_that_fit, seen=seen or said, said_pass=said)
+        marks = {"checked": not colours_that_fit, "seen": seen or said, "said_pass": said}
+        return self._turn(None, 0, if_overtaken=cost, **marks) if span.open else self._turn(None, cost, **marks)
 
 
 def _likeliest(worth: np.ndarray) -> list[int]:

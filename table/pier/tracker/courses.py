@@ -85,6 +85,7 @@ class Course:
     # What people have said.
     named: Mapping[int, Card] = field(default_factory=dict)
     inspected: Mapping[int, tuple[bool, int]] = field(default_factory=dict)  # and after how many turns they said it
+    seem_inspected: frozenset[int] = frozenset()  # the cards that they called bare, against the pictures
     no_card: frozenset[Place] = frozenset()  # until the next turn
     counters: tuple[tuple[int, Mapping[str, Any]], ...] = ()  # the score board, after so many turns
 
@@ -147,6 +148,8 @@ class Course:
         stands, turns = self.inspected[card]
         if stands:
             return _PERSONS_INSPECTOR if turns == len(self.turns) else MOST_INSPECTOR_ODDS
+        if card not in self.seem_inspected:  # an inspector may still be put on it, even in the same turn
+            return odds
         return -MOST_INSPECTOR_ODDS if turns == len(self.turns) else odds - FIRM
 
     def having_heard(self, place: Place, said: PlacedCard) -> "Course":
@@ -155,8 +158,10 @@ class Course:
         inspected = {**self.inspected, card: (said.inspector, len(self.turns))}
         course = replace(self, named={**self.named, card: said.card}, inspected=inspected)
         if said.inspector != (self.turns[-1].inspectors.get(card, 0) > 0):
-            course = replace(course, turns=tuple(turn.unsure_of(card) for turn in self.turns))
-        return course.with_last_turn(inspectors={**course.turns[-1].inspectors, card: course._inspector(card, 0)})
+            turns = tuple(turn.unsure_of(card) for turn in self.turns)
+            course = replace(course, turns=turns, seem_inspected=self.seem_inspected | {card})
+        odds = course._inspector(card, -MOST_INSPECTOR_ODDS)
+        return course.with_last_turn(inspectors={**course.turns[-1].inspectors, card: odds})
 
     def misfits(self, sight: Sight) -> set[Place]:
         """The places, in this course's frame, where the sight plainly has a card too many or too few."""
