@@ -136,6 +136,7 @@ class CityState(State):
         barred = active is not None and seat != active and moves.bars_a_colour(number)
         pick = self.played(active, number) if barred and active is not None else None
         taken = self.barred.get((number, seat), pick.move.type if pick else None)
+        taken = taken if moves.bars_a_colour(number - self.unsure_rounds) else None
         powers = self.powers(seat, number) if round_number else self.powers(seat)
         return Offer(self.drops.get(number, ()), taken or None, powers)
 
