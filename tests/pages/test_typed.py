@@ -40,10 +40,16 @@ def test_a_name_is_tidied_and_never_translated(table, typed, stored):
     assert table.texts(".//thead//bdi")[0] == stored
 
 
-@pytest.mark.parametrize("names", [("D'Arcy", "D’Arcy"), ("Mei", "Ｍｅｉ"), ("Player 2", "")])
+@pytest.mark.parametrize("names", [("D'Arcy", "D’Arcy"), ("Mei", "Ｍｅｉ")])
 def test_two_seats_cannot_show_the_same_name(table, names):
     with pytest.raises(Refused, match="same name"):
         save_names(table, *names)
+
+
+def test_an_unnamed_seat_is_not_shown_by_a_name_that_was_typed(table):
+    save_names(table, "Player 2", "")
+    first, second = table.texts(".//thead//bdi")
+    assert first == "Player 2" != second
 
 
 def test_a_name_stays_text_on_every_page_of_its_game(thumb, services):
