@@ -63,7 +63,8 @@ class _Room:
         return Drawn(edition, rng)
 
     def family(self, game: str, use: str, seed: int) -> Family:
-        home, rng = self._scratch / "home", Random(f"{game} {use} {seed}")
+        home = self._scratch / "home"
+        rng = Random(f"{game} {use} {seed}")
         shutil.rmtree(home, ignore_errors=True)
         lens = self._lens(game, seed, home, Random(rng.random()))
         return FAMILIES[game](Server(self._app, home, lens.prepare), lens, rng)

@@ -90,7 +90,8 @@ class CityFamily(Family):
     def _turns(self, number: int) -> Iterator[tuple[int, Offer]]:
         """Shakes, and gives each seat in turn what it may choose from. The caller lays its move."""
         self._drop, self._round, count = shaker.shake(self.rng), number, len(self.cities)
-        active, taken = (self._starter + number - 1) % count, None
+        active = (self._starter + number - 1) % count
+        taken = None
         for seat in [(active + n) % count for n in range(count)]:
             before = self.cities[seat]
             yield seat, Offer(self._drop, taken)
@@ -195,7 +196,8 @@ class CityFamily(Family):
         return [form.get("action") for form in phone.root.iter("form")]
 
     def hint(self) -> None:
-        first, whole_table = self._first_round(), self.chance(0.5)
+        first = self._first_round()
+        whole_table = self.chance(0.5)
         for number in range(1, ROUNDS + 1):
             for seat, offer in self._turns(number):
                 if seat or number < first or self.chance(family.FORGETS):
@@ -223,7 +225,8 @@ class CityFamily(Family):
             if number == first:
                 self.phone.tap("play-city")
                 self.phone.tap("start", players=len(self.names), name=self.rng.sample(self.names, len(self.names)))
-                self.game_id, self.has_names = self.phone.game_id, True
+                self.game_id = self.phone.game_id
+                self.has_names = True
             for seat, offer in self._turns(number):
                 self._lay(seat, offer)
                 if number >= first and self.chance(0.05):  # before everybody has laid

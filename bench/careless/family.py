@@ -252,7 +252,8 @@ class Family(ABC):
             self.name_the_boards(self.phone)
         self.server.restart()
         self._note_if_silent()
-        export, shown = self.export(), self._everywhere()
+        export = self.export()
+        shown = self._everywhere()
         winners = sorted(export["setup"]["names"][seat] for seat in export["winners"])
         true_winners = sorted(self.names[seat] for seat in self.true_winners())
         self.outcome.right = all(totals == self._truth for totals in shown.values()) and winners == true_winners
@@ -263,7 +264,8 @@ class Family(ABC):
 
     def _everywhere(self) -> dict[str, dict[str, Any]]:
         """The names and totals that each screen and export gives."""
-        phone, export = self.open_game(self.other_phone), self.export()
+        phone = self.open_game(self.other_phone)
+        export = self.export()
         names = export["setup"]["names"]
 
         def on_the_page(*targets: str) -> dict[str, Any]:

@@ -82,7 +82,8 @@ class Drawn:
     def _pier(self, view: PierView) -> tuple[list[Solid], np.ndarray]:
         assert isinstance(self.edition, PierEdition)
         layout = self.edition.pier(Random(self.hands), trimmed(view.tokens))
-        solids, corners = list(layout.solids), [layout.corners(0.3)]
+        solids = list(layout.solids)
+        corners = [layout.corners(0.3)]
         for n, card in enumerate(view.beside):
             spot = layout.node(1.3 * n + self.rng.uniform(0, 0.2), layout.shape[1] + self.rng.uniform(0.7, 1.6))
             solids.append(self.edition.card(card, spot, self.rng.uniform(-0.3, 0.3)))
@@ -91,7 +92,8 @@ class Drawn:
 
     def jpeg(self, view: CityView | PierView) -> bytes:
         solids, corners = self._city(view) if isinstance(view, CityView) else self._pier(view)
-        (left, top), (right, bottom) = corners.min(axis=0), corners.max(axis=0)
+        (left, top) = corners.min(axis=0)
+        (right, bottom) = corners.max(axis=0)
         frame = np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
         size = SIZE if right - left > bottom - top else SIZE[::-1]
         aim = photos.aim(self.rng, frame, size, self.rng.uniform(0.85, 0.97), BY_HAND)
@@ -118,7 +120,8 @@ class Dictated:
 
     def _thing(self, subject: str, truth: Mapping[Place, str], options: Sequence[str], **more: object) -> Thing:
         height, width = (max(axis) + 1 for axis in zip(*truth, strict=True))
-        chances, unsure = {}, []
+        chances = {}
+        unsure = []
         for place in ((row, column) for row in range(height) for column in range(width)):
             token = truth.get(place, EMPTY)
             chances[place] = {token: 1.0}

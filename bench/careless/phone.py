@@ -56,7 +56,8 @@ class Phone:
         self.refusals: list[str] = []
         self.taps = 0
         self._earlier: list[tuple[Element, str]] = []
-        self.root, self.url = Element("html"), "/"
+        self.root = Element("html")
+        self.url = "/"
         self.go("/")
 
     def _open(self, url: str, **options: Any) -> bool:
@@ -70,7 +71,8 @@ class Phone:
             self.refusals += ["".join(error.itertext()) for error in root.findall(".//*[@id='error']")]
             return False
         self._earlier.append((self.root, self.url))
-        self.root, self.url = root, response.request.full_path
+        self.root = root
+        self.url = response.request.full_path
         return True
 
     def go(self, url: str) -> bool:
@@ -100,7 +102,8 @@ class Phone:
 
     def fields(self, target: str) -> dict[str, list[Any]]:
         """What the form of a button would send."""
-        control, fields = self.find(target), dict[str, list[Any]]()
+        control = self.find(target)
+        fields = dict[str, list[Any]]()
         assert control is not None, f"no {target} on {self.url}"
         for one in self._form_of(control).iter("input"):
             if one.get("type") not in ("radio", "checkbox", "file") or "checked" in one.attrib:
@@ -114,7 +117,8 @@ class Phone:
         self.taps += 1
         if control.tag == "a":
             return self._open(control.attrib["href"])
-        form, fields = self._form_of(control), self.fields(target) | typed
+        form = self._form_of(control)
+        fields = self.fields(target) | typed
         if control.tag == "button" and control.get("name"):
             fields[control.attrib["name"]] = [control.get("value")]
         if form.get("method") == "post":

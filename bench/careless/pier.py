@@ -117,7 +117,8 @@ class PierFamily(Family):
         move = move or max(
             thought, key=lambda one: score(moves.play(self.pier, card, one)).total + 2 * bool(one.inspect)
         )
-        self.pier, self._shown = moves.play(self.pier, card, move), False
+        self.pier = moves.play(self.pier, card, move)
+        self._shown = False
         self.story.append(f"{card} by {move} leaves {notation.rows_json(self.pier.placed)} {self.pier.markers}")
 
     def score(self) -> None:
@@ -182,7 +183,8 @@ class PierFamily(Family):
             if turn == self._first_turn:
                 self.phone.tap("play-pier")
                 self.phone.tap("start", name=self.names)
-                self.game_id, self.has_names = self.phone.game_id, True
+                self.game_id = self.phone.game_id
+                self.has_names = True
                 self._photograph("play")
             self._lay(self._deck.pop())
             if turn >= self._first_turn and not self.chance(family.FORGETS):

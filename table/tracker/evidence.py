@@ -167,7 +167,8 @@ class Sighting:
 
     def to_json(self) -> dict[str, Any]:
         """A field that has its default is left out. A mapping is a list of rows, columns and values."""
-        data, blank = {}, Sighting("")
+        data = {}
+        blank = Sighting("")
         for name, value in vars(self).items():
             if isinstance(value, Mapping):
                 listed: Any = [[*place, item] for place, item in value.items()]
@@ -274,7 +275,8 @@ class Ending:
 
 def ending(evidence: Sequence[tuple[int, Evidence]]) -> Ending | None:
     """A person's word on the end stands. What a photo or the camera says of it lapses if play goes on."""
-    said, seen = None, None
+    said = None
+    seen = None
     for time, one in evidence:
         if isinstance(one, Picture):
             seen = (seen or Ending(time, "scored")) if one.use == Use.SCORE else None
@@ -296,7 +298,8 @@ def timed(base: Sequence[Evidence], evidence: Sequence[Evidence]) -> list[tuple[
 
 def without_rereadings(evidence: Sequence[Evidence]) -> list[Evidence]:
     """Where a photo was read again, with its corners marked, only the last reading of each thing counts."""
-    kept, read_later = list[Evidence](), set[object]()
+    kept = list[Evidence]()
+    read_later = set[object]()
     for one in reversed(evidence):
         if isinstance(one, Picture):
             keys = [

@@ -167,7 +167,8 @@ class BoardEvidence:
             if word.option != NO_TILE and otherwise and clear[cell]:
                 del self._words[cell]
             elif word.option != NO_TILE:
-                row.odds[cell], row.letters[cell] = _MOST_ODDS, _letters_of(word.option)
+                row.odds[cell] = _MOST_ODDS
+                row.letters[cell] = _letters_of(word.option)
             elif otherwise or (self._watched and row.fresh[cell]):
                 del self._words[cell]
             elif read[cell] != NO_TILE:
@@ -185,7 +186,8 @@ class BoardEvidence:
 
     def correct(self, place: Place, letter: str, time: float) -> None:
         """A person has said what a cell holds. Whatever was read there before was misread."""
-        cell, option = int(self._numbers[CELLS.index(place)]), OPTIONS.index(letter)
+        cell = int(self._numbers[CELLS.index(place)])
+        option = OPTIONS.index(letter)
         had_a_tile = self.read[cell] != NO_TILE or cell in self.said_tiles
         for row in self._rows:
             if option == NO_TILE:

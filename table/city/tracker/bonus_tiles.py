@@ -27,7 +27,8 @@ def faces_by(player: Player, time: float, laid_at: float) -> Faces:
 def with_words(city: City, gathered: Gathered, seat_id: int, laid_at: Mapping[int, float]) -> City:
     """With what people have said of the seat's tiles. That one is not earned holds until its lines get more tiles."""
     said = {word.value[0]: (time, word.value[1]) for time, word in gathered.words["earned"] if word.seat == seat_id}
-    earned, unearned = set(), set()
+    earned = set()
+    unearned = set()
     for tile, (time, is_earned) in said.items():
         cells = [CELLS.index(cell) for cell in (*LINES[2 * tile], *LINES[2 * tile + 1])]
         if is_earned:

@@ -21,7 +21,8 @@ def rivals(rounds: Sequence[Round], seat: int, trail: Trail, board: BoardEvidenc
     # While the rules account for all that a board has got, they vouch for its empty cells too.
     last = rounds[-1].turns.get(seat)
     accounted_for = bool(last and (last.checked or not last.move)) and len(by_pattern) > 0 and not rounds[-1].loose
-    evidence, tiles = board.overall(), dict(trail.tiles)
+    evidence = board.overall()
+    tiles = dict(trail.tiles)
     found = {}
     for cell in set(range(len(CELLS))) - being_laid if board.pictured else ():
         chosen = OPTIONS.index(tiles[cell]) if cell in tiles else NO_TILE

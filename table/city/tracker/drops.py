@@ -66,7 +66,9 @@ def add_seen(drops: list[SeenDrop], sighting: Sighting, time: float, steady: boo
     last = drops[-1]
     if faces_north and not last.faces_north and last.said is None:
         last.readings = [_turned(reading, -quarters) for reading in last.readings]
-        last.unsure, last.faces_north, quarters = sighting.unsure, True, 0
+        last.unsure = sighting.unsure
+        last.faces_north = True
+        quarters = 0
     sighting = sighting.turned(quarters)
     last.readings.append(_turned(evidence, quarters))
     last.unsure &= sighting.unsure
@@ -77,7 +79,8 @@ def add_said(drops: list[SeenDrop], rows: Sequence[str], time: float, is_new: bo
     """Adds a drop that a person has tapped in, or their correction of the last one."""
     if is_new or not drops:
         drops.append(SeenDrop(time))
-    drops[-1].said, drops[-1].unsure = _certain(rows), frozenset()
+    drops[-1].said = _certain(rows)
+    drops[-1].unsure = frozenset()
 
 
 @cache
@@ -103,7 +106,8 @@ def spots_in_a_drop(tiles: Tiles) -> list[list[int]]:
 
 def _told_by(evidence: np.ndarray, tiles: Tiles) -> np.ndarray:
     """The evidence of a drop, given that these tiles copy all its cubes of their colour."""
-    colour, options = LETTERS.index(min(tiles)[1]), []
+    colour = LETTERS.index(min(tiles)[1])
+    options = []
     for spot in spots_in_a_drop(tiles):
         option = evidence.copy()
         option[:, colour] = IMPOSSIBLE

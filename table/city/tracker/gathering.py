@@ -56,7 +56,8 @@ def _turned(one: Evidence, quarters: int) -> Evidence:
 
 def facing_north(evidence: Timed) -> Timed:
     """A word that turns the game turns all the evidence before it."""
-    turned, quarters = [], 0
+    turned = []
+    quarters = 0
     for time, one in reversed(evidence):
         turned.append((time, _turned(one, quarters) if quarters else one))
         if isinstance(one, Said) and one.field in TURNS:
@@ -117,7 +118,8 @@ class Gathered:
         if steady and unseen_drops:
             player.board.settle()
         player.board.see(board, time, catching_up=late and board.since is None)
-        player.shot, player.watched = board.shot or player.shot, steady
+        player.shot = board.shot or player.shot
+        player.watched = steady
         player.faces += [(time, tuple(board.flipped))] if board.flipped else []
         player.guesses += [time] if board.guessed else []
         self.goals_seen += [board.goals] if board.goals else []

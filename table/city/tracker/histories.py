@@ -85,7 +85,8 @@ class _Search:
         befores = sorted({0, *(rounds_for(turn.before) for turn in turns)})
         afters = sorted({0, *(rounds_for(turn.after) for turn in turns)})
         at_least = sum(min(map(_cost, own)) for own in options)
-        least, best = math.inf, (0, 0)
+        least = math.inf
+        best = (0, 0)
         for rounds in itertools.product(befores, afters):
             cost = sum(map(self._missed, rounds))
             if cost + at_least < least:

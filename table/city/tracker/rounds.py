@@ -1,18 +1,16 @@
-"""Sorts the turns of a history into rounds, and numbers those."""
+"""Sorts the turns of a history into rounds."""
 
-import itertools
 import math
 import statistics
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from scoring.city.pieces import ROUNDS
 from table.city.tracker.histories import History, Stretch
 from table.city.tracker.turns import MANY, NO_TILES, Group, Turn
 
 TILES_A_ROUND = 2.1  # a finished city has about 32 tiles
-_JUST_BEFORE = 0.5  # a round whose drop nobody saw began so long before its tiles showed
+JUST_BEFORE = 0.5  # a round whose drop nobody saw began so long before its tiles showed
 
 
 @dataclass
@@ -35,6 +33,10 @@ class Round:
         return sum(bool(turn.move and not turn.half) for turn in self.turns.values())
 
     @property
+    def is_one_round(self) -> bool:
+        return bool(self.count) and not self.is_gap
+
+    @property
     def is_sure(self) -> bool:
         """Whether it took more than one misreading to make it up."""
         return not self.is_gap and self.movers + bool(self.stretch) > 1
@@ -50,11 +52,11 @@ def _add_unseen(rounds: list[Round], groups: Mapping[int, Sequence[Group]]) -> N
             tiles = statistics.mean(sum(len(group.tiles) for group in own) for own in now.values())
             if not (last and last.is_gap and all(seat not in now for seat, _ in last.loose)):
                 count = max(round(tiles / TILES_A_ROUND), *moves.values())
-                rounds.append(Round(time - _JUST_BEFORE, count=count, is_gap=True))
+                rounds.append(Round(time - JUST_BEFORE, count=count, is_gap=True))
             rounds[-1].loose += [(seat, group) for seat, own in now.items() for group in own]
             continue
         has_room = {seat: bool(last and not last.is_gap and seat not in last.turns) for seat in now}
-        rounds += [Round(time - _JUST_BEFORE) for _ in range(max(moves[seat] - has_room[seat] for seat in now))]
+        rounds += [Round(time - JUST_BEFORE) for _ in range(max(moves[seat] - has_room[seat] for seat in now))]
         for seat, own in now.items():
             for played, group in zip(rounds[-len(own) :], own, strict=True):
                 played.turns[seat] = Turn(group)
@@ -85,44 +87,3 @@ def _forget_moves_among_many(rounds: Sequence[Round]) -> None:
             if turn.move and showed[seat, turn.move.time] > 1:
                 holder[seat, turn.move.time].loose.append((seat, turn.move))
                 played.turns[seat] = Turn(Group(turn.move.time, NO_TILES), seen=False)
-
-
-def _make_it(rounds: list[Round], upto: int, wanted: int) -> None:
-    """Makes the first `upto` of the list count as so many rounds, by changing what is least sure."""
-    more = wanted - sum(played.count for played in rounds[:upto])
-    gaps = [played for played in rounds[:upto] if played.is_gap]
-    if more > 0 and gaps:
-        gaps[-1].count += more
-    elif more > 0:
-        start = rounds[upto - 1].start - _JUST_BEFORE
-        rounds.insert(max(upto - 1, 1), Round(start, count=more, is_gap=True))
-    latest_first = [*rounds[: upto - 1][::-1], rounds[upto - 1]]
-    for played in sorted(latest_first, key=lambda r: (not r.is_gap, r is latest_first[-1], r.is_sure, r.movers)):
-        taken = min(max(-more, 0), played.count)
-        played.count, more = played.count - taken, more + taken
-
-
-def number(rounds: list[Round], anchors: Sequence[tuple[float, int]], ended_at: float | None, asked: bool) -> None:
-    """Numbers the rounds, and fits them into the game. Estimates give way to the rounds that were seen.
-
-    Each anchor is a time, and the number that a person gave to the last round begun by then.
-    `ended_at` is when the game was known to be played out. The last drop was `asked` about, if a hint was wanted.
-    """
-    for time, wanted in anchors:
-        _make_it(rounds, sum(played.start <= time for played in rounds), wanted)
-    total, last = sum(played.count for played in rounds), rounds[-1]
-    estimated = any(played.is_gap and played.count for played in rounds)
-    if total > ROUNDS and last.stretch and not (last.movers or estimated or asked):
-        last.count, total = 0, total - 1  # somebody is playing with the shaker
-    most = ROUNDS - (last.is_gap and ended_at is None)
-    if total > most:
-        _make_it(rounds, len(rounds), most)
-    elif ended_at is not None and total < ROUNDS:
-        rounds.append(Round(ended_at - _JUST_BEFORE, count=ROUNDS - total, is_gap=True))
-    for played, total in zip(rounds, itertools.accumulate(played.count for played in rounds), strict=True):
-        played.number = total
-
-
-def number_at(rounds: Sequence[Round], time: float) -> int:
-    """Of the last round that had begun by then."""
-    return max(played.number for played in rounds if played.start <= time)

@@ -31,7 +31,8 @@ class _Match(NamedTuple):
 
 
 def _match(state: CityState, seat: int, board: Sighting, quarters: int) -> _Match:
-    recorded, turned = state.tokens(seat), board.turned(quarters)
+    recorded = state.tokens(seat)
+    turned = board.turned(quarters)
     agreed = len(recorded.items() & turned.tokens.items())
     lacking = {cell for cell, _ in recorded.items() - turned.tokens.items()} - turned.covered
     last_move = next((step.move.cells for step in reversed(state.steps) if step.seat == seat and step.move.type), ())

@@ -168,7 +168,9 @@ class Choices:
     """The turns that a seat with these `tiles` may have had in one span."""
 
     def __init__(self, seat: Seat, tiles: Tiles, span: Span) -> None:
-        self._seat, self._span, board = seat, span, seat.board
+        self._seat = seat
+        self._span = span
+        board = seat.board
         free = np.ones(len(CELLS), bool)
         free[[cell for cell, _ in tiles]] = False
         self._gain, self._times = board.between(span.start, span.end)
@@ -189,7 +191,8 @@ class Choices:
         self.showing = self._groups(frozenset(np.flatnonzero(free & (self._gain.max(axis=1) > _SOME)).tolist()))
 
     def _group_of(self, tiles: Tiles) -> Group:
-        cells, colours = [cell for cell, _ in tiles], [LETTERS.index(letter) for _, letter in tiles]
+        cells = [cell for cell, _ in tiles]
+        colours = [LETTERS.index(letter) for _, letter in tiles]
         gain, worth = (float(values[cells, colours].sum()) for values in (self._gain, self._worth))
         time = float(self._times[cells].max())
         return Group(time, tiles, gain, worth, time in self._seat.board.catch_ups)
@@ -258,7 +261,8 @@ class Choices:
                 yield self._turn(group, span.costs.rule_broken - _SLIGHT)
 
     def _no_move(self, colours_that_fit: int) -> Turn:
-        seat, span = self._seat, self._span
+        seat = self._seat
+        span = self._span
         said = any(span.start <= time < span.end for time in seat.passed)
         seen = seat.watched_until > span.start or seat.board.was_seen_after(span.closed_at)
         excused = said or not seen or self._has_no_tiles
@@ -274,6 +278,7 @@ def _likeliest(worth: np.ndarray) -> list[int]:
 
 
 def _begins_a_pattern(tiles: Tiles, drop: Drop) -> bool:
-    cubes, letter = "".join(drop), min(tiles)[1]
+    cubes = "".join(drop)
+    letter = min(tiles)[1]
     spots = drops.spots_in_a_drop(tiles)
     return len(tiles) < cubes.count(letter) and any(all(cubes[cube] == letter for cube in spot) for spot in spots)

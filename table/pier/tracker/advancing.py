@@ -45,7 +45,8 @@ class _Match:
         likely = np.exp(sight.faces)
         same_face = np.log(belief @ likely.T / (likely @ np.exp(prior)))
         self._same_face = same_face * [sight.shows_a_card(place) for place in sight.places]
-        self._sight, self._momo = sight, belief[:, _MOMOS].sum(axis=1)
+        self._sight = sight
+        self._momo = belief[:, _MOMOS].sum(axis=1)
         fits = (sight.card + self._same_face)[: course.count + len(sight.places)]
         self._fits = [dict(zip(sight.places, row, strict=True)) for row in fits.tolist()]
 
@@ -65,7 +66,8 @@ class _Match:
 
     def turns(self, course: Course, cost: float) -> Iterator[Course]:
         """The course after each turn that brings a card to where the sight may have one."""
-        layout, sight = course.layout, self._sight
+        layout = course.layout
+        sight = self._sight
         seen = {step(place, course.shift, -1) for place, n in sight.places.items() if sight.card[n] > -FIRM}
         seen -= course.no_card
         open_places = {step(place, way) for place in layout for way in WAYS.values()} - layout.keys()
@@ -101,7 +103,8 @@ class _Match:
 
     def leap(self, course: Course) -> Layout:
         """The pier as the sight has it. Each card keeps its number, where it lay or wherever it is likeliest to be."""
-        sight, shift = self._sight, course.shift
+        sight = self._sight
+        shift = course.shift
         seen = {step(place, shift, -1): sight.places[place] for place in sight.pier}
         seen = {place: n for place, n in seen.items() if place not in course.no_card}
         layout = {}
@@ -177,7 +180,8 @@ def advanced(
             found.append(leapt(course, sight, prior))
         options += [(course, sequel) for sequel in found]
     options.sort(key=lambda pair: -pair[1].score)
-    kept, known = list[Course](), set[object]()
+    kept = list[Course]()
+    known = set[object]()
     inspected = (sight.inspector > 0).sum() > sum(odds > 0 for odds in courses[0].turns[-1].inspectors.values())
     for earlier, course in options:
         if len(kept) == _KEPT or course.score < options[0][1].score - _HOPELESS:

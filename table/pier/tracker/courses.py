@@ -29,7 +29,9 @@ def worth_of(readings: np.ndarray | int) -> np.ndarray:
 
 def pushed(layout: Layout, card: int, place: Place, push: str) -> tuple[Layout, list[Place]]:
     """The layout after a push, and where the chain then lies."""
-    moved, chain, way = dict(layout), [], WAYS[push]
+    moved = dict(layout)
+    chain = []
+    way = WAYS[push]
     place = step(place, way)
     while place in layout:
         moved[place], card = card, layout[place]
@@ -114,15 +116,19 @@ class Course:
 
     def expecting(self, evidence: np.ndarray | None) -> "Course":
         """With this evidence, or none, for the face of the next card to come."""
-        faces, readings = self.faces.copy(), self.readings.copy()
-        faces[self.count :], readings[self.count :] = 0, 0
+        faces = self.faces.copy()
+        readings = self.readings.copy()
+        faces[self.count :] = 0
+        readings[self.count :] = 0
         if evidence is not None:
-            faces[self.count], readings[self.count] = evidence, 1
+            faces[self.count] = evidence
+            readings[self.count] = 1
         return replace(self, faces=faces, readings=readings)
 
     def taken_back(self) -> "Course":
         """Without the last turn, or what was seen of its card and said of its inspector."""
-        card, turns = self.count - 1, self.turns[:-1]
+        card = self.count - 1
+        turns = self.turns[:-1]
         earlier = replace(self, turns=turns, count=card, clear=self.clear - {card}, drawn=None, drawn_by="")
         named = {other: face for other, face in self.named.items() if other != card}
         inspected = {other: said for other, said in self.inspected.items() if other != card}
@@ -130,7 +136,9 @@ class Course:
 
     def having_seen(self, sight: Sight) -> "Course":
         """With the sight's evidence added to each card that it shows."""
-        faces, readings, clear = self.faces.copy(), self.readings.copy(), set(self.clear)
+        faces = self.faces.copy()
+        readings = self.readings.copy()
+        clear = set(self.clear)
         inspectors = dict(self.turns[-1].inspectors)
         for place, card in self.layout.items():
             if sight.shows_a_card(seen := step(place, self.shift)):

@@ -32,8 +32,10 @@ def _disputed(found: Sequence[History]) -> set[Place]:
 
 def _unproved(best: History) -> set[Place]:
     """The cards that were never read clearly, and those where the deck or the rules have overruled the pictures."""
-    course, places = best.course, set()
-    evidence, last = course.evidence(), course.turns[-1]
+    course = best.course
+    places = set()
+    evidence = course.evidence()
+    last = course.turns[-1]
     for place, card in course.layout.items():
         against_inspector = last.inspectors.get(card, 0) * (-1 if place in best.pier.inspectors else 1)
         against_face = lead = 0
@@ -55,7 +57,8 @@ def _parted_earlier(best: History, rival: History) -> bool:
 def of(found: Sequence[History], followed: Followed, over: bool, checked: bool) -> list[Doubt]:
     """A person may have `checked` the whole pier since its last picture."""
     best, *rivals = found
-    course, sight = best.course, None if checked else followed.sight
+    course = best.course
+    sight = None if checked else followed.sight
     vouched = {place for place, card in course.layout.items() if course.inspected.get(card, (0, 0))[1]}
     unexplained = _unproved(best) - vouched
     if sight:

@@ -90,10 +90,12 @@ class Followed:
 
     def _corrected(self, word: Json, time: int) -> "Followed":
         """The word has the whole pier as it then was, counted as the `place` is, and only that place is vouched for."""
-        tokens, (row, column) = _tokens(word["rows"]), word["place"]
+        tokens = _tokens(word["rows"])
+        (row, column) = word["place"]
         if not tokens:
             return Followed(self.deck, self.most_cards)
-        courses, shot = list[Course](), self.shot
+        courses = list[Course]()
+        shot = self.shot
         amended = self.courses and _amended_leap(self.courses[0], tokens, (row, column))
         for course in [amended] if amended else self._lying_as(word["rows"], time):
             place = step(step((row, column), north_west(tokens), -1), north_west(course.layout))
@@ -128,7 +130,8 @@ def _tokens(rows: Sequence[str]) -> dict[tuple[int, int], str]:
 
 def _after_move(course: Course, word: Json) -> Course:
     """A turn that was tapped in. A later picture may still show that it was played otherwise."""
-    corner, move = north_west(course.layout), notation.parse_move(word["move"])
+    corner = north_west(course.layout)
+    move = notation.parse_move(word["move"])
     place, found, inspect = (at and step(at, corner) for at in (move.place, move.remove, move.inspect))
     assert place
     layout = {at: card for at, card in pushed(course.layout, course.count, place, move.push)[0].items() if at != found}
@@ -177,7 +180,8 @@ _ends: deque[tuple[Followed, list[tuple[int, Evidence]], Followed]] = deque(maxl
 
 def follow(deck: Sequence[Card], most_cards: int, evidence: Sequence[tuple[int, Evidence]]) -> Followed:
     """Following a whole game takes seconds, so it carries on from an earlier call whose evidence this begins with."""
-    start, evidence = Followed(tuple(deck), most_cards), list(evidence)
+    start = Followed(tuple(deck), most_cards)
+    evidence = list(evidence)
     earlier = [
         (len(known), end) for first, known, end in list(_ends) if first == start and known == evidence[: len(known)]
     ]

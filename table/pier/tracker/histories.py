@@ -78,7 +78,8 @@ def _cost_of_another(card: Card, used: Counter[Card], deck: Counter[Card], made_
 
 def _namings(course: Course, deck: Counter[Card], made_up: bool) -> list[tuple[float, dict[int, Card]]]:
     """The cheapest ways to name the course's cards, with their costs. The clearest cards choose first."""
-    evidence, fixed = course.evidence(), dict(course.named)
+    evidence = course.evidence()
+    fixed = dict(course.named)
     lasting = {card for turn in course.turns for card in turn.layout.values()}
     for before, turn in itertools.pairwise(course.turns):
         for card in set(before.layout.values()) - set(turn.layout.values()):
@@ -113,8 +114,10 @@ def _inspector_evidence(course: Course) -> np.ndarray:
     from_here_on = np.nan_to_num(odds)[::-1].cumsum(axis=0)[::-1]
     readings = np.maximum((~np.isnan(odds))[::-1].cumsum(axis=0)[::-1], 1)
     # Each picture counts fully towards when it came, but repeated pictures count for less towards whether it did.
-    best, every_card = from_here_on.argmax(axis=0), np.arange(course.count)
-    peak, count = from_here_on[best, every_card], readings[best, every_card]
+    best = from_here_on.argmax(axis=0)
+    every_card = np.arange(course.count)
+    peak = from_here_on[best, every_card]
+    count = readings[best, every_card]
     return np.asarray(from_here_on - np.maximum(peak, 0) * (1 - worth_of(count) / count))
 
 
@@ -144,7 +147,8 @@ def _leapt(history: History, last: Played, before: Layout, turn: Turn, now: np.n
 
 def _played(history: History, last: Played, before: Layout, turn: Turn, evidence: np.ndarray) -> Iterator[History]:
     """The history after one more turn, with no inspection and with each that the pictures allow."""
-    card, pier = history.names[max(turn.layout.values())], last.after
+    card = history.names[max(turn.layout.values())]
+    pier = last.after
     move = None
     after = _showing(pier, before, turn.layout, history.names)
     after = replace(after, momo_removed=min(pier.momo_removed + bool(turn.found), cards.MOMO_COUNT))
@@ -163,7 +167,8 @@ def _played(history: History, last: Played, before: Layout, turn: Turn, evidence
             inspection = replace(move, inspect=place)
             played = Played(card, inspection, moves.play(pier, card, inspection), last.markers_known)
         elif gain > _RULE_BROKEN and after.inspectors_left and cards.is_red_vendor(after.cards[place]):
-            played, gain = Played(card, None, _with_inspectors(after, {place}), False), gain - _RULE_BROKEN
+            played = Played(card, None, _with_inspectors(after, {place}), False)
+            gain = gain - _RULE_BROKEN
         else:
             continue
         yield replace(history, turns=(*history.turns, played), score=base + gain)
@@ -171,7 +176,8 @@ def _played(history: History, last: Played, before: Layout, turn: Turn, evidence
 
 def _with_counters(history: History) -> History:
     """With what people said of the score board after the history's last turn."""
-    course, last = history.course, history.turns[-1]
+    course = history.course
+    last = history.turns[-1]
     for turns, said in course.counters:
         if min(turns, len(course.turns)) == len(history.turns):
             given: Json = {name: tuple(value) if name == "markers" else value for name, value in said.items()}
@@ -193,7 +199,8 @@ def _played_through(course: Course, names: Mapping[int, Card], empty: Pier, spar
     # An inspector that is yet to come must not count against a history, or early and wrong ones would crowd it out.
     from_now = np.maximum(np.maximum.accumulate(evidence[::-1])[::-1], 0)
     to_come = np.vstack([from_now[1:], np.zeros(course.count)])
-    histories, before = [History(course, names, (), 0)], dict[tuple[int, int], int]()
+    histories = [History(course, names, (), 0)]
+    before = dict[tuple[int, int], int]()
     for number, turn in enumerate(course.turns):
         longer: list[History] = []
         for history in histories:

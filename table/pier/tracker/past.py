@@ -47,7 +47,9 @@ def _passing_runs(pier: Pier, place: Place) -> list[Run]:
 
 def _one_past(pier: Pier, rng: Random) -> tuple[int, Pier]:
     """A random way back: how many cards and inspectors it leaves unexplained, and a pier with what it earns."""
-    earned, ring, placed = list[tuple[Pier, list[Run]]](), _ring_within(dict(pier.placed), rng), dict(pier.placed)
+    earned = list[tuple[Pier, list[Run]]]()
+    ring = _ring_within(dict(pier.placed), rng)
+    placed = dict(pier.placed)
     while len(placed) > cards.RING:
         then = pier.with_cards(placed)
         inspections = [(place, runs) for place in sorted(then.inspectors) if (runs := _passing_runs(then, place))]
@@ -67,7 +69,8 @@ def _one_past(pier: Pier, rng: Random) -> tuple[int, Pier]:
 
 @lru_cache(maxsize=4)
 def _likeliest(placed: tuple[tuple[Place, PlacedCard], ...], tracks: Tracks, rules: Rules) -> tuple[Markers, int]:
-    pier, rng = Pier({}, tracks=tracks, rules=rules).with_cards(dict(placed)), Random(0)
+    pier = Pier({}, tracks=tracks, rules=rules).with_cards(dict(placed))
+    rng = Random(0)
     pasts = [_one_past(pier, rng) for _ in range(_TRIES)]
     fewest = min(unexplained for unexplained, _ in pasts)
     return Counter((then.markers, then.points) for left, then in pasts if left == fewest).most_common(1)[0][0]

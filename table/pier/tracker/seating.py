@@ -41,7 +41,8 @@ def could_be_a_game(sighting: Sighting) -> bool:
 
 def _is_this_game(state: PierState, sighting: Sighting, agreed: int) -> bool:
     assert state.pier
-    recorded, seen = state.pier.cards, pier_in(sighting)
+    recorded = state.pier.cards
+    seen = pier_in(sighting)
     hidden = len(sighting.covered) + list(seen.values()).count(cards.FACE_DOWN)
     lacking = Counter(card for card in recorded.values() if not cards.is_momo(card)) - Counter(seen.values())
     turns = 0 if state.over else max(len(seen) - len(recorded), 0)
@@ -68,11 +69,13 @@ def fit(state: PierState, picture: Picture, meant: bool) -> Fitted | None:
     sighting = next((one for one in picture.of("pier") if pier_in(one)), None)
     if not sighting or (picture.steady and not state.pier and not could_be_a_game(sighting)):
         return None
-    agreed, quarters = 0, 0
+    agreed = 0
+    quarters = 0
     if state.pier:
         by_turn = [_agreed(state.pier.cards, pier_in(sighting.turned(quarters))) for quarters in range(4)]
         quarters = by_turn.index(max(by_turn)) if max(by_turn) >= by_turn[0] + _CLEARLY_TURNED else 0
-        agreed, sighting = by_turn[quarters], sighting.turned(quarters)
+        agreed = by_turn[quarters]
+        sighting = sighting.turned(quarters)
         if picture.steady and _is_being_tidied(state, sighting):
             return None
         if not meant and not _is_this_game(state, sighting, agreed):

@@ -55,7 +55,8 @@ def _with_the_past_guessed(history: History) -> History:
 
 
 def _steps(setup: PierSetup, history: History) -> tuple[Step, ...]:
-    steps, before = list[Step](), None
+    steps = list[Step]()
+    before = None
     for played in history.turns:
         after = played.after.with_cards(trimmed(played.after.placed))
         if before and played.move:
@@ -76,7 +77,8 @@ def _fits_the_tracks(pier: Pier) -> bool:
 
 def _ended(state: PierState, cause: str, momo_said: bool) -> tuple[PierState, bool]:
     """The state once play is over, and whether that is only a guess. The cards tell how many MOMO were found."""
-    pier, last = state.steps[-1].after, state.steps[-1]
+    pier = state.steps[-1].after
+    last = state.steps[-1]
     found = cards_check.momo_found(pier, state.setup.settings.deck)
     if cause == "cut short":
         return replace(state, stopped=True, cut_short=not state.over), False
@@ -103,9 +105,11 @@ def tell(base: PierState, evidence: Sequence[Evidence]) -> PierState:
     settings = PierSettings.parse(given) if given else base.setup.settings
     setup = replace(base.setup, settings=settings, level=last_said(evidence, "level", base.setup.level), first=1)
     level = _EVERY_CARD if setup.level is None else setup.level
-    deck, all_evidence = cards.level_cards(level, settings.deck), timed(list(_as_evidence(base)), evidence)
+    deck = cards.level_cards(level, settings.deck)
+    all_evidence = timed(list(_as_evidence(base)), evidence)
     followed = following.follow(deck, cards.RING + cards.level_turns(level, settings.deck), all_evidence)
-    typed, end = last_said(evidence, "total", seat=0), ending(all_evidence)
+    typed = last_said(evidence, "total", seat=0)
+    end = ending(all_evidence)
     if not followed.courses:
         stopped = typed is not None or bool(end and end.cause == "cut short")
         return rework.scored(
