@@ -84,6 +84,7 @@ class Table:
         self.contrast = 1.0
         self.spares = 0
         self._things = {}
+        self._shadows = {}  # the place of each thing that is in shadow
         self._rng = np.random.default_rng(0)
         if setup:
             Games(home).create(replace(setup, watched=True))
@@ -144,7 +145,8 @@ class Table:
         """A hand passes over the thing, and then the table lies still for long enough to be searched."""
         if thing:
             self._things[thing.subject, number] = thing
-        still = self._painted(thing)
+            self._shadows[thing.subject, number] = self._rng.integers(len(thing.chances))
+        still = self._painted()
         self._frame = still.copy()
         if thing:
             _square(self._frame, thing.lattice.pixels(np.ones(2)), 40)[:] = (90, 120, 250)
@@ -153,12 +155,11 @@ class Table:
         for _ in range(3):
             self.wait(1)
 
-    def _painted(self, touched):
+    def _painted(self):
         frame = np.full((*_SIZE[::-1], 3), _TABLE, np.float32)
-        for thing in self._things.values():
+        for key, thing in self._things.items():
             pitch = _PITCHES[thing.subject]
             ground = _TABLE * (0.85 if thing.subject == "city" else 1)
-            shaded = self._rng.integers(len(thing.chances)) if thing is touched else None
             for number, (place, chances) in enumerate(thing.chances.items()):
                 likely = {token: chance for token, chance in chances.items() if chance > 0.01}
                 colour = sum(chance * np.array(_COLOURS.get(token[0], ground)) for token, chance in likely.items())
@@ -166,7 +167,7 @@ class Table:
                 _square(frame, centre, pitch)[:] = ground + (colour - ground) * self.contrast
                 if max(likely, key=likely.get).endswith("*"):
                     _square(frame, centre, 10)[:] = _INSPECTOR
-                if number == shaded:
+                if number == self._shadows.get(key):
                     _square(frame, centre, pitch)[:] *= _SHADOW
             for piece in thing.nearby:
                 _square(frame, piece.centre, pitch)[:] = _COLOURS.get(piece.token[0], 0)

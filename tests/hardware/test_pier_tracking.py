@@ -6,6 +6,7 @@ import pytest
 
 from device.watcher import WATCH_AFTER_END_SECONDS
 from scoring.pier import cards, moves, notation
+from scoring.pier.settings import PierSettings
 from table.pier.game import card_said
 from tests.games.playing import RING, after, pier_setup, random_pier_game
 from tests.hardware.noisy_readings import Table
@@ -121,8 +122,8 @@ def test_a_correction_outranks_a_card_that_is_always_misread(table):
     assert rows_of(table.state.pier) == INSPECTED
 
 
-def test_the_deck_tells_a_card_that_is_always_misread(home):
-    table = Table(home, pier_setup(0))
+def test_the_owners_deck_tells_a_card_that_is_always_misread(home):
+    table = Table(home, pier_setup(0, settings=PierSettings(deck_is_stand_in=False)))
     for step in steps(0, 2):
         tokens = tokens_of("pier", rows := rows_of(step.after))
         table.pier(rows, {place: ("B3", 0.999) for place, token in tokens.items() if token == "B5"})
@@ -187,10 +188,11 @@ def test_the_last_turn_is_marked_while_an_inspector_may_yet_come(home, then):
     assert rows_of(table.state.pier) == rows_of(pushed if then == "time" else last.after)
 
 
-def test_a_pier_that_was_rearranged_is_taken_as_it_lies_and_marked(table):
+def test_a_pier_that_was_rearranged_is_marked_and_then_taken_as_it_lies(table):
     strange = ("R1 R2 R3 B4 R5", ". . . . B3", "R4 . R6 B2 B5")
     table.pier(strange)
+    assert rows_of(table.state.pier) == RING and table.doubtful
     table.pier(strange)
-    assert rows_of(table.state.pier) == strange and table.doubtful
+    assert rows_of(table.state.pier) == strange
     table.pier(("R1 R2 R3 B4 R5", ". . . B6 B3", "R4 . R6 B2 B5"))
     assert table.state.turns[-1].card == "B6"
