@@ -214,7 +214,7 @@ class CityFollower:
             known = self._boards.get(one.seat)
             if not known or known.missing or _cells_apart(found, known.found) > _WATCHED:
                 quarters = NORTHS.index(found.reading.north) - NORTHS.index(one.shot.north)
-                sightings.append(self._take(eye, one.seat, found, quarters, one.guessed))
+                sightings.append(self._take(eye, one.seat, found, quarters, one.guessed and not eye.planned("city")))
         self._add(eye, sightings)
         return True
 

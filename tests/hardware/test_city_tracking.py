@@ -76,9 +76,9 @@ def test_a_whole_game_is_followed_through_misreadings_and_unseen_drops(home):
 def test_the_tiles_tell_what_a_doubtful_drop_was(table):
     table.drop(FIRST, {(2, 1): ("S", 0.8)})
     assert table.state.drop == ("HSP", "RRF", "HSS")
-    assert [(doubt.about, doubt.places) for doubt in table.state.doubts] == [(About.DROP, ((2, 1),))]
+    assert [(doubt.about, doubt.places) for doubt in table.state.open_doubts] == [(About.DROP, ((2, 1),))]
     table.board(0, HOMES)
-    assert (table.state.drop, table.state.doubts) == (FIRST, ())
+    assert (table.state.drop, table.state.open_doubts) == (FIRST, [])
 
 
 def test_the_drop_tells_what_a_doubtful_tile_is(table):
@@ -186,7 +186,7 @@ def test_a_board_that_a_player_has_checked_is_not_marked_again(table):
     doubtful_move(table)
     table.say(*table.game.part.confirmed(table.state, 0))
     table.board(0, WITH_A_ROAD, TAKEN_FOR_A_PARK)
-    assert not table.state.doubts
+    assert not table.state.open_doubts
 
 
 def test_a_move_that_the_players_kept_against_the_rules_stays(table):
