@@ -23,7 +23,11 @@ from table.city.state import CityState
 from table.record.store import Games
 from vision import photo
 
-PEAK_MB, SETTLED_MB, PAGE_MS = 400, 200, 200  # the targets
+# The targets.
+PEAK_MB = 400
+SETTLED_MB = 200
+PAGE_MS = 200
+
 PAGE_SECONDS = 0.2  # between one game page and the next
 PAGES_A_MOVE = 2 * SEATS
 _BOUNDARY = "phone"
@@ -97,7 +101,7 @@ def _play_on(server: Server, done: threading.Event) -> list[float]:
         if game.state.over:
             game = games.get(games.create(dealt_setup(game.id)))
         elif len(times) % PAGES_A_MOVE == 0:
-            game = games.act(game.id, next_move(cast(CityState, game.state), rng))
+            game = games.add(game.id, next_move(cast(CityState, game.state), rng))
     return times
 
 

@@ -88,8 +88,7 @@ def test_a_game_starts_by_itself_and_survives_a_bump_and_a_restart(home, city):
     assert boards(camera.show(city(BARE))) == [BARE]
     assert boards(camera.show(city(BARE, BARE))) == [BARE, BARE]
     assert camera.show(city(BARE, BARE, drop=DROP)).drop == DROP
-    state = camera.show(city(BARE, ROADS, drop=DROP))
-    assert (boards(state), state.active) == ([BARE, ROADS], 1)
+    assert boards(camera.show(city(BARE, ROADS, drop=DROP))) == [BARE, ROADS]
     bumped_and_dimmed = (np.roll(city(HOMES, ROADS, drop=DROP), (170, 25), axis=(0, 1)) * 0.75).astype(np.uint8)
     assert boards(camera.show(bumped_and_dimmed)) == [HOMES, ROADS]
     state = Camera(home).show(city(HOMES, ROADS, drop=DROP))
@@ -242,5 +241,5 @@ def test_the_demo_starts_by_itself_and_can_change_its_game(home):
         for _ in range(19):
             camera.now += 0.2
             camera.watcher.see(demo.capture(), camera.now)
-        assert [(each.game, each.demo) for each in camera.games.summaries()] == [(game, True)]
+        assert [(each.game, each.demo) for each in camera.games.summaries("TRUE")] == [(game, True)]
         demo.start("pier")

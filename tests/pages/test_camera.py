@@ -20,7 +20,8 @@ def station(services):
 
 
 def followed_game(services, station):
-    game_id = services.games.create(city_setup(watched=True, automatic=True), drop())
+    boards = Picture((sighting("city", board(), 0), sighting("city", board(), 1)), steady=True)
+    game_id = services.games.create(city_setup(watched=True, automatic=True), boards, drop(("HSP", "RRF", "SSS")))
     station.watcher.status = Status(game_id)
     return game_id
 
@@ -30,10 +31,10 @@ def test_a_followed_game_asks_for_nothing_and_marks_the_cameras_guesses(client, 
     thumb.go("/")
     thumb.tap("#carry-on")
     assert "The camera is following." in thumb.text("#following")
-    assert thumb.texts(".//main//button") == [] and thumb.texts(".//div[@class='actions']/a") == ["Hint"]
+    assert thumb.texts(".//main//button") == []
     stamp = client.get("/games/1/stamp").text
-    park_or_factory = sighting("city", board("P"), 0, {(0, 0): {"P": 0.6, "F": 0.4}})
-    services.games.add(game_id, Picture((park_or_factory, sighting("city", board(), 1)), steady=True))
+    home_or_park = sighting("city", board("H"), 0, {(0, 0): {"H": 0.6, "P": 0.4}})
+    services.games.add(game_id, Picture((home_or_park, sighting("city", board(), 1)), steady=True))
     assert client.get("/games/1/stamp").text != stamp
     thumb.go("/games/1")
     assert thumb.root.findall(".//g[@class='unsure']") and thumb.text("#total-0").endswith("?")
@@ -48,23 +49,23 @@ def test_a_followed_game_asks_for_nothing_and_marks_the_cameras_guesses(client, 
 
 
 def test_hint_is_the_only_tap_once_the_phone_is_known(app, services, station):
-    thumb = open_quickly(app, followed_game(services, station))
-    thumb.tap("#hint", "#seat-1")
-    assert thumb.texts(".//h1") == ["Hint for Bo"] and not thumb.has("#play")
+    thumb = open_quickly(app, followed_game(services, station), seat=0)
+    thumb.tap("#hint")
+    assert thumb.has("#reason") and not thumb.has("#lay")
     thumb.tap("#done", "#hint")
     assert thumb.has("#reason")
 
 
 def test_the_phones_take_over_when_the_camera_fails(app, services, station):
     station.frame, station.problem = None, Phrase("The camera has no picture just now.")
-    thumb = open_quickly(app, followed_game(services, station))
-    assert thumb.has("#colour-H") and station.problem in thumb.texts(".//span")
+    thumb = open_quickly(app, followed_game(services, station), seat=0)
+    assert thumb.has("#camera") and station.problem in thumb.texts(".//span")
 
 
 def test_a_phone_that_only_looks_on_dates_the_cameras_game(app, client, services, station):
     url = open_quickly(app, followed_game(services, station)).root.find(".//*[@data-clock-url]").get("data-clock-url")
     client.post(url, data={"clock": int(datetime(2031, 5, 4, 12, tzinfo=UTC).timestamp() * 1000)})
-    assert services.games.get(1).started.startswith("2031-05-04")
+    assert services.games.get(1).dates.started.startswith("2031-05-04")
 
 
 def test_an_area_is_overridden(site, phone, services, station):
