@@ -188,6 +188,12 @@ def test_the_last_turn_is_marked_while_an_inspector_may_yet_come(home, then):
     assert rows_of(table.state.pier) == rows_of(pushed if then == "time" else last.after)
 
 
+def test_something_else_that_is_read_in_the_piers_place_is_left_out(table):
+    for _ in range(2):
+        table.pier(("M # R- M", "# # R7 X-", "R- # # #", "# # M #"))
+    assert (rows_of(table.state.pier), table.doubtful) == (RING, False)
+
+
 def test_a_pier_that_was_rearranged_is_marked_and_then_taken_as_it_lies(table):
     strange = ("R1 R2 R3 B4 R5", ". . . . B3", "R4 . R6 B2 B5")
     table.pier(strange)

@@ -78,6 +78,8 @@ def fit(state: PierState, picture: Picture, meant: bool) -> Fitted | None:
         sighting = sighting.turned(quarters)
         if picture.steady and _is_being_tidied(state, sighting):
             return None
+        if picture.steady and agreed <= _BY_CHANCE and not could_be_a_game(sighting):
+            return None  # a camera reads whatever lies where the pier lay, even another game's board
         if not meant and not _is_this_game(state, sighting, agreed):
             return None
     return Fitted([replace(picture, sightings=(replace(sighting, seat=0),))], agreed, quarters)
