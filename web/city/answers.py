@@ -54,7 +54,8 @@ def lay(game_id: int) -> Response:
 @blueprint.post("/relocate")
 def relocate(game_id: int) -> Response:
     view = city_view(game_id)
-    seat, (source, target) = view.meant_seat, (forms.as_place(forms.last(end)) for end in ("source", "target"))
+    seat = view.meant_seat
+    source, target = (forms.as_place(forms.last(end)) for end in ("source", "target"))
 
     def words() -> list[Said]:
         if "relocate" not in view.state.powers(seat) or not {source, target} <= set(CELLS):
@@ -98,7 +99,8 @@ def add_cube(game_id: int) -> ResponseReturnValue:
     rows = notation.parse_drop([cubes[:3], cubes[3:6], cubes[6:]], "The drop")
     if view.game.setup.deals:
         raise forms.malformed()
-    return view.say(*([] if rows == view.state.drops.get(max(view.state.drops, default=0)) else [Said("drop", rows)]))
+    latest = view.state.drops.get(max(view.state.drops, default=0))
+    return forms.go(view.url()) if rows == latest else view.say(Said("drop", rows))
 
 
 @blueprint.post("/north")

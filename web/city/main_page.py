@@ -37,7 +37,8 @@ def _shown_seat(view: View) -> int | None:
 
 def show(view: View) -> str:
     state: CityState = view.state
-    seat, drop = _shown_seat(view), state.drop and drawing.of_drop(state.drop, view.holder.turn)
+    seat = _shown_seat(view)
+    drop = drawing.of_drop(state.drop, view.holder.turn) if state.drop else None
     if drop and (doubt := state.doubted(About.DROP)):
         drop.mark(doubt.places, "unsure")
     if seat is None and state.setup.use == Use.HINT and not (state.over or forms.last("all")):
@@ -147,9 +148,8 @@ def _hinted(view: View, seat: int) -> dict[str, Any]:
         tile = services().worker.run(hints.goal_to_ask, city, offer, outlook)
         shown["goals_note"] = rules_words.WITHOUT_GOALS if tile is None else rules_words.ask_for_goals(tile)
         wanted = bonus.unknown_goals(city)[0] if tile is None else tile
-        shown["goals_url"] = view.url(
-            "bonus_tiles.show", seat, tile=wanted, back=language.here(), one=tile is not None or None
-        )
+        only_one = None if tile is None else 1
+        shown["goals_url"] = view.url("bonus_tiles.show", seat, tile=wanted, back=language.here(), one=only_one)
     board = _with_move(view, seat, offered[number - 1])
     board.link(state.doubted_places(seat), lambda cell: view.editor_url(seat, cell))
     return shown | {"board": board}

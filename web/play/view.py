@@ -101,8 +101,9 @@ class View:
     @property
     def seat(self) -> int | None:
         """The seat that the address names, else this phone's own."""
-        seats = self.linked_seat, self.own_seat, None if self.is_shared else 0
-        return next((seat for seat in seats if seat is not None), None)
+        if not self.is_shared:
+            return 0
+        return self.own_seat if self.linked_seat is None else self.linked_seat
 
     @property
     def meant_seat(self) -> int:
