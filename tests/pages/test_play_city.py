@@ -169,7 +169,7 @@ def test_a_photo_of_the_other_game_is_named(app, services, script):
 def test_a_game_is_dated_by_the_phone_and_a_form_sent_twice_starts_one(client, services):
     form = {"name": ["Ann"], "key": "once", "clock": str(int(datetime(2031, 5, 4, tzinfo=UTC).timestamp() * 1000))}
     assert len({client.post("/new/city", data=form).location for _ in range(2)}) == 1
-    assert services.games.get(1).started.startswith("2031-05-04")
+    assert services.games.get(1).dates.started.startswith("2031-05-04")
 
 
 def test_undo_never_takes_a_move_that_the_button_did_not_name(app, services):
