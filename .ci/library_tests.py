@@ -10,6 +10,7 @@ _USING_LIBRARIES = (
     "commands/test_routes*",  # Flask
     "commands/test_stored*",  # SQLite
     "games/test_storage*",  # SQLite
+    "games/test_upgrading*",  # SQLite
     "hardware/test_calibration*",  # OpenCV's markers
     "hardware/test_cameras*",  # OpenCV's capture
     "hardware/test_panel*",  # gpiozero
