@@ -82,7 +82,8 @@ class Eye:
 
     def read(self, subject: str, area: Area, north: str | None, without: Sequence[Area] = ()) -> Found | None:
         """The subject in this area, with some others painted out. None if it is not plainly there."""
-        picture = self._balanced(areas.crop(areas.without(self.frame, without) if without else self.frame, area))
+        frame = areas.without(self.frame, without) if without else self.frame
+        picture = self._balanced(np.ascontiguousarray(areas.crop(frame, area)))  # a view would keep the whole frame
         reading = self._run(partial(self.reader.read, picture, subject, north))
         if not reading:
             return None

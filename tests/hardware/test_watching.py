@@ -24,6 +24,7 @@ from table.worker import Worker
 from tablescore import cli
 from tests.games.playing import DROP, RING, after, board, city_setup, photo_of, pier_setup, random_pier_game
 from vision import photo
+from vision.errors import Unreadable
 from vision.reader import Reader
 
 HOMES, ROADS = board("H", "", "HH"), board("", ".RR")
@@ -233,6 +234,26 @@ def test_follow_names_what_is_wrong(home, tmp_path, capsys, source, setup, messa
     (tmp_path / "bare.jpg").write_bytes(photo.encode(np.full((240, 320, 3), (60, 110, 160), np.uint8)))
     status, _, error = follow(capsys, tmp_path / source, "--setup", tmp_path / "setup.json")
     assert status == 1 and message in error
+
+
+@pytest.mark.parametrize("flipped, options, message", [(True, [], "Add --"), (False, ["--mirrored"], "Leave out --")])
+def test_follow_says_when_it_finds_nothing_for_mirroring(
+    home, pier, tmp_path, capsys, monkeypatch, flipped, options, message
+):
+    """The reader is made to refuse a picture whose black corner is on the right, as it does mirrored numbers."""
+    read_table = Reader.read_table
+
+    def unless_mirrored(reader, picture):
+        if picture[0, -1].max() < 10:
+            raise Unreadable("The photo is mirrored.")
+        return read_table(reader, picture)
+
+    monkeypatch.setattr(Reader, "read_table", unless_mirrored)
+    picture = pier(RING)
+    picture[:32, :32] = 0
+    (tmp_path / "1.jpg").write_bytes(photo.encode(cv2.flip(picture, 1) if flipped else picture))
+    status, _, error = follow(capsys, tmp_path, *options)
+    assert status == 1 and f"{message}mirrored" in error
 
 
 def test_the_demo_starts_by_itself_and_can_change_its_game(home):
