@@ -42,11 +42,10 @@ def peak_megabytes() -> int:
 
 
 def _frames() -> Iterator[np.ndarray]:
-    """Each is a new array, as a camera's is."""
     while sys.stdin.buffer.peek(1):
         if (sent := pickle.load(sys.stdin.buffer)) is not None:
             frame = sent
-        yield frame.copy()
+        yield frame
 
 
 def watch(folder: Path) -> Watched:

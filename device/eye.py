@@ -14,7 +14,7 @@ from scoring.errors import Phrase
 from scoring.fields import Place
 from table.tracker.evidence import Shot
 from table.worker import Worker
-from vision import areas
+from vision import areas, heap
 from vision.errors import BadPhoto, CutOff, NotFound, Unreadable
 from vision.lattice import Lattice
 from vision.reader import Reader
@@ -129,7 +129,9 @@ class Eye:
 
     def _run(self, read: Callable[[], Result]) -> Result | None:
         self._on_reading()
-        self.read_at, self.trouble = self.now, None
+        self.read_at = self.now
+        self.trouble = None
+        heap.give_back()  # or what earlier readings have freed would add to this one's peak
         try:
             return self._worker.run_next(read)
         except NotFound:
