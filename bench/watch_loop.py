@@ -8,6 +8,7 @@ import re
 import sys
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -42,10 +43,11 @@ def peak_megabytes() -> int:
 
 
 def _frames() -> Iterator[np.ndarray]:
-    while sys.stdin.buffer.peek(1):
-        if (sent := pickle.load(sys.stdin.buffer)) is not None:
-            frame = sent
-        yield frame
+    with suppress(EOFError):
+        while True:
+            if (sent := pickle.load(sys.stdin.buffer)) is not None:
+                frame = sent
+            yield frame
 
 
 def watch(folder: Path) -> Watched:

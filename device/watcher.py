@@ -187,7 +187,7 @@ class Watcher:
         if game and known and (game.id, game.opening) == (known.game.id, known.game.opening):
             known.update(game)
         elif game or known:
-            self._follow(game and FollowedGame(self._games, self._album, game))
+            self._follow(FollowedGame(self._games, self._album, game) if game else None)
             self._changes = Changes()
 
     def _start_afresh(self) -> None:
