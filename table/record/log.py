@@ -118,7 +118,7 @@ class Game:
         """What happened at the table. The events of an earlier release stay as they were written."""
         if all(map(is_label, self.evidence)):
             return self.old_events
-        known = self.part.events(self._retold([]))
+        known = self.part.events(self._retold([])) if self.old_events else []
         return [*self.old_events, *(event for event in self.part.events(self.state) if event not in known)]
 
     @property
