@@ -1,41 +1,16 @@
-"""Page times from a real server, with a long history and under load: `python -m bench.pages`."""
+"""Page times from a real server under load: `python -m bench.pages`."""
 
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
-from typing import cast
-
-from table.city.actions import Lay
 
 from bench.server import PHONES, SEATS, Server, dealt_setup, next_move, serving, spread
 from simulator.samples import example_picture
-from table.city import rework
-from table.city.state import CityState
 from table.record.store import Games
 from vision import photo
 
-STORED_GAMES, DIFFERENT_GAMES = 300, 12
 POLL_SECONDS, MOVE_SECONDS = 0.3, 0.7
-
-
-def _whole_game(seed: int) -> list[Lay]:
-    state, rng, moves = rework.start(dealt_setup(seed)), Random(seed), []
-    while not state.over:
-        moves.append(next_move(state, rng))
-        state = state.apply(moves[-1])
-    return moves
-
-
-def _long_history(server: Server) -> None:
-    games, played = Games(server.home), [_whole_game(seed) for seed in range(DIFFERENT_GAMES)]
-    for n in range(STORED_GAMES):
-        games.create(dealt_setup(n % DIFFERENT_GAMES), *played[n % DIFFERENT_GAMES])
-    median, _ = spread([server.page("/history").milliseconds for _ in range(20)])
-    print(f"History with {STORED_GAMES} whole games of four: median {median:.0f} ms")
-    before = server.cpu_seconds()
-    size = len(server.page("/api/history.json").body)
-    print(f"their JSON export: {size / 10**6:.1f} MB in {server.cpu_seconds() - before:.2f} s of CPU")
 
 
 def _one_game(server: Server) -> None:
@@ -60,7 +35,7 @@ def _one_game(server: Server) -> None:
         phones, rng = [threads.submit(photograph), *(threads.submit(follow, n) for n in range(PHONES))], Random(0)
         try:
             while not game.state.over:
-                game = games.act(game.id, next_move(cast(CityState, game.state), rng))
+                game = games.add(game.id, next_move(game.state, rng))
                 time.sleep(MOVE_SECONDS)
         finally:
             done.set()
@@ -72,7 +47,6 @@ def _one_game(server: Server) -> None:
 
 def main() -> None:
     with serving() as server:
-        _long_history(server)
         _one_game(server)
 
 

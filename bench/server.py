@@ -15,13 +15,12 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from table.city.actions import Lay
-
-from scoring.city import moves
+from scoring.city import bonus, moves
 from scoring.city.moves import CityMove
 from scoring.city.settings import CitySettings
 from table.city.setup import CitySetup
 from table.city.state import CityState
+from table.tracker.evidence import Said
 
 PHONES = 8
 SEATS = 4
@@ -83,14 +82,15 @@ def serving() -> Iterator[Server]:
 
 def dealt_setup(seed: int) -> CitySetup:
     """Four players on the screen, which makes the largest game page."""
-    rng, names = Random(seed), tuple(f"Player {(seed + seat) % 12}" for seat in range(SEATS))
-    return CitySetup(names, CitySettings()).with_dealt_bonus(rng).dealt(rng)
+    rng, names = Random(seed), tuple(f"Guest {(seed + seat) % 12}" for seat in range(SEATS))
+    return CitySetup(names, CitySettings(), bonus=bonus.deal(rng)).dealt(rng)
 
 
-def next_move(state: CityState, rng: Random) -> Lay:
+def next_move(state: CityState, rng: Random) -> Said:
     """Any legal move of the first seat that has yet to move."""
     seat = state.waiting[0]
-    return Lay(state.round, seat, rng.choice(moves.legal_moves(state.cities[seat], state.offer(seat)) or [CityMove()]))
+    move = rng.choice(moves.legal_moves(state.cities[seat], state.offer(seat)) or [CityMove()])
+    return Said("move", move.to_json(), state.ids[seat])
 
 
 def spread(milliseconds: Sequence[float]) -> tuple[float, float]:

@@ -5,11 +5,9 @@ python -m bench.upkeep
 
 import os
 import resource
-import sqlite3
 import statistics
 import tempfile
 import time
-import zipfile
 from argparse import Namespace
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
@@ -17,39 +15,19 @@ from pathlib import Path
 
 from werkzeug.test import Client
 
+from bench.history import fill
 from table import backup
 from tablescore.commands.serve import Site
 from web.services import Services
 
-SAMPLE = Path(__file__).parent.parent / "tests" / "games" / "stored" / "games-1.zip"
 VIEWS = 30
-_ID_STEP = 100  # more than the sample's highest id
-
-
-def _fill(home: Path, count: int) -> None:
-    """With copies of the sample's games, in today's format."""
-    with zipfile.ZipFile(SAMPLE) as zipped:
-        zipped.extract("games.sqlite", home)
-    ids = Services.at(home).games.ids()
-    with closing(sqlite3.connect(home / "games.sqlite")) as db, db:
-        for (table,) in db.execute(
-            "SELECT name FROM sqlite_master WHERE type = 'table' AND name != 'sqlite_sequence'"
-        ).fetchall():
-            game = "id" if table == "games" else "game"
-            columns = [name for (name,) in db.execute("SELECT name FROM pragma_table_info(?)", (table,))]
-            copied = ", ".join({game: f"{game} + ?", "key": "NULL"}.get(name, name) for name in columns)
-            for number in range(len(ids), count):
-                copy, index = divmod(number, len(ids))
-                db.execute(
-                    f"INSERT INTO {table} SELECT {copied} FROM {table} WHERE {game} = ?", (copy * _ID_STEP, ids[index])
-                )
 
 
 def _measure(count: int) -> str:
     """The page is opened while the check that follows a start is under way."""
     with tempfile.TemporaryDirectory() as folder:
         os.environ["TABLESCORE_HOME"] = folder
-        _fill(home := Path(folder), count)
+        fill(home := Path(folder), count)
         options = Namespace(host="127.0.0.1", camera="none", button=None, led=None, demo=False, allow_host=[])
         with closing(Site(options, 8000)) as site:
             site.load()

@@ -68,7 +68,8 @@ def test_a_damaged_game_is_named_and_the_others_are_exported(client, services):
     assert "Damaged-Games" not in client.get("/api/history.json").headers
     with closing(sqlite3.connect(services.games.database.path)) as db, db:
         db.execute("UPDATE events SET body = 'rubbish' WHERE game = 2")
+    services.upkeep.inspect()
     exported = client.get("/api/history.json")
     assert ([game["id"] for game in exported.json], exported.headers["Damaged-Games"]) == ([3, 1], "2")
     assert exported.json[0] == client.get("/api/games/3").json
-    assert len(client.get("/api/history.csv").text.splitlines()) == 4
+    assert len(client.get("/api/history.csv").text.splitlines()) == 3

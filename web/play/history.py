@@ -1,12 +1,13 @@
 """Past games, each player's record, deleted games, and the game under way that the front page offers."""
 
 import itertools
+from contextlib import suppress
 from statistics import fmean
 from typing import Any
 
 from flask import Blueprint, Response, render_template, request, url_for
 
-from scoring.errors import BadInput, Phrase
+from scoring.errors import BadInput, Phrase, StorageError
 from table.names import clean_name, same_name_key
 from table.record import players, rescoring
 from table.record.players import Record
@@ -18,7 +19,7 @@ from web.play.view import camera_status
 from web.services import services
 
 GAMES_A_PAGE = 25
-MOST_RECORDS = 40  # those with the most games
+FIRST_RECORDS = 40  # those with the most games; a link shows the others
 _RECENT_GAMES = 5  # an unfinished game further back than this is left to History
 _MOST_PAGES = 10**6
 blueprint = Blueprint("history", __name__, url_prefix="/history")
@@ -29,15 +30,17 @@ blueprint.add_app_template_global(pages_for, "play_pages")
 def _complete_waiting_games() -> None:
     """Before any total is listed, the games that waited for something that has since been entered get theirs."""
     if request.blueprint == "history" or request.path.startswith(("/api/games", "/api/history")):
-        rescoring.score_all_again(services().games, services().profile, "waits")
+        with suppress(StorageError):  # on a full disk they go on waiting, and the rest can still be read
+            rescoring.score_all_again(services().games, services().profile, "waits")
 
 
 @blueprint.app_template_global()
 def game_under_way() -> Summary | None:
     """The game that the camera is following, or else the latest unfinished one."""
     games = services().games
-    unfinished = [game for game in games.summaries(most=_RECENT_GAMES) if not (game.finished or game.damaged)]
-    return next(iter([*games.summaries("id = ?", camera_status().game or 0), *unfinished]), None)
+    followed = games.summaries("id = ?", camera_status().game)
+    unfinished = [game for game in games.summaries(most=_RECENT_GAMES) if not game.finished]
+    return next((game for game in followed + unfinished if not game.damaged), None)
 
 
 @blueprint.get("/under-way")
@@ -54,9 +57,10 @@ def _page() -> dict[str, Any]:
 @blueprint.get("")
 def games() -> str:
     store = services().games
+    listed = store.summaries(**_page())  # which may meet damage
     return render_template(
         "play/history.html",
-        listed=store.summaries(**_page()),
+        listed=listed,
         size=GAMES_A_PAGE,
         damaged=store.damaged(),
         practised=len(rescoring.ready(store, services().profile, "practised")),
@@ -86,10 +90,12 @@ def empty_the_bin() -> Response:
 @blueprint.get("/players")
 def all_players() -> str:
     """A table for each game, or for each of its variants where those do not compare."""
-    records = sorted(players.records(services().games), key=lambda record: -record.games)[:MOST_RECORDS]
-    records.sort(key=lambda record: (record.game, str(record.variant), -record.wins, -record.average))
-    groups = itertools.groupby(records, lambda record: (record.game, record.variant))
-    return render_template("play/players.html", tables=[(*key, list(own)) for key, own in groups])
+    records = sorted(players.records(services().games), key=lambda record: -record.games)
+    shown = records if forms.last("all") else records[:FIRST_RECORDS]
+    shown.sort(key=lambda record: (record.game, str(record.variant), -record.wins, -record.average))
+    groups = itertools.groupby(shown, lambda record: (record.game, record.variant))
+    tables = [(game, variant, list(own)) for (game, variant), own in groups]
+    return render_template("play/players.html", tables=tables, has_more=len(shown) < len(records))
 
 
 def _of_late(record: Record, listed: list[Summary]) -> dict[str, object]:
@@ -112,8 +118,7 @@ def _of_late(record: Record, listed: list[Summary]) -> dict[str, object]:
 def player() -> str:
     name = forms.last("name")
     listed = players.games_of(services().games, name, **_page())
-    own = [record for record in players.records(services().games) if record.key == same_name_key(name)]
-    records = [(record, _of_late(record, listed)) for record in own]
+    records = [(record, _of_late(record, listed)) for record in players.records(services().games, name)]
     return render_template("play/player.html", name=name, records=records, listed=listed, size=GAMES_A_PAGE)
 
 

@@ -19,7 +19,7 @@ def _said(step: Step) -> list[Evidence]:
     if step.kind == Kind.JOIN:
         return [_board(step.seat, step.after.rows)]
     words: list[Evidence] = [Said("relocate", step.move.relocate, step.seat)] if step.move.relocate else []
-    if step.is_turn:
+    if step.kind == Kind.MOVE:  # a forced pass is worked out again
         words.append(Said("move", step.move.to_json(), step.seat))
     others = [(cell, letter) for cell, letter in step.changes.items() if cell not in step.move.cells]
     return [*words, *(Said("cell", {"type": letter, "cells": [cell]}, step.seat) for cell, letter in others)]
