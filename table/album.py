@@ -9,7 +9,7 @@ import secrets
 import threading
 import zipfile
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -21,7 +21,6 @@ from calibration.plan import NORTHS
 from scoring.errors import BadInput, Phrase
 from table.zips import open_member
 from vision import photo
-from vision.reader import Marked
 from vision.reading import Reading
 
 FORMAT = 2
@@ -32,6 +31,7 @@ _QUALITY = 92  # of the JPEG: high enough for a kept photo to read as it first d
 _TICK_NS = 2_000_000_000  # the coarsest step in which a file system keeps times
 _NAME = "[0-9a-f]{16}"
 _CHECKSUM = "crc32"  # in a note, of its photo
+_NOT_IN_A_SNAPSHOT = (_CHECKSUM, "unsure", "corners", "marked", "shape")  # notes of format 1 have the last four
 _NOT_A_NOTE = (AttributeError, LookupError, TypeError, ValueError)
 
 
@@ -40,26 +40,14 @@ class Snapshot:
     """What was read from a photo. With no `rows`, nothing was."""
 
     rows: list[str] = field(default_factory=list)
-    unsure: list[list[int]] = field(default_factory=list)
-    corners: list[list[float]] = field(default_factory=list)  # in pixels, clockwise from north-west
     north: str = "top"
-    marked: bool = False  # a player dragged the corners
     teaches: bool = True  # false for pictures of invented editions
     goals: list[str | None] = field(default_factory=list)
-    shape: Sequence[int] = (0, 0)
     format: int = FORMAT
 
     @classmethod
-    def of(cls, reading: Reading, marked: bool = False, teaches: bool = True) -> "Snapshot":
-        unsure, corners = [list(place) for place in reading.unsure], reading.corners.round(1).tolist()
-        return cls(reading.rows, unsure, corners, reading.north, marked, teaches, list(reading.goals), reading.shape)
-
-    def marks(self) -> Marked | None:
-        """The dragged corners, as the photo had them before north was turned to the top."""
-        if not self.marked:
-            return None
-        quarters, (rows, columns) = NORTHS.index(self.north), self.shape
-        return Marked(np.roll(self.corners, quarters, axis=0), (columns, rows) if quarters % 2 else (rows, columns))
+    def of(cls, reading: Reading, teaches: bool = True) -> "Snapshot":
+        return cls(reading.rows, reading.north, teaches, list(reading.goals))
 
 
 class Album:
@@ -201,7 +189,7 @@ class Album:
 
 
 def _snapshot_in(note: bytes) -> Snapshot:
-    return Snapshot(**{name: value for name, value in json.loads(note).items() if name != _CHECKSUM})
+    return Snapshot(**{name: value for name, value in json.loads(note).items() if name not in _NOT_IN_A_SNAPSHOT})
 
 
 def _date_after(path: Path, newest: os.stat_result) -> None:

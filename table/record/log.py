@@ -110,15 +110,20 @@ class Game:
 
     @property
     def old_events(self) -> list[Json]:
-        """Those that an earlier release stored. The state after them is where the tracker starts."""
+        """Those that an earlier release stored."""
         return [event.body for event in self.events if not event.evidence]
+
+    @cached_property
+    def _base(self) -> State:
+        """Where the tracker starts."""
+        return self.state_after(len(self.old_events))
 
     @property
     def exported_events(self) -> list[Json]:
         """What happened at the table. The events of an earlier release stay as they were written."""
         if all(map(is_label, self.evidence)):
             return self.old_events
-        known = self.part.events(self._retold([])) if self.old_events else []
+        known = self.part.events(self._retold([])) if self.part.events(self._base) else []
         return [*self.old_events, *(event for event in self.part.events(self.state) if event not in known)]
 
     @property
@@ -199,9 +204,8 @@ class Game:
     def _retold(self, evidence: Sequence[Evidence]) -> State:
         """What the tracker makes of the whole game."""
         evidence = without_rereadings(evidence)
-        base = self.state_after(len(self.old_events))
-        told = self.part.tell(base, evidence)
-        return replace(told, doubts=(*base.doubts, *told.doubts)).labelled(evidence)
+        told = self.part.tell(self._base, evidence)
+        return replace(told, doubts=(*self._base.doubts, *told.doubts)).labelled(evidence)
 
     def undoing(self) -> Revision:
         """The entry that takes back the last step. Raises IllegalMove if there is none."""

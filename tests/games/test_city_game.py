@@ -213,10 +213,12 @@ def test_the_review_puts_the_last_rounds_loss_at_the_points_thrown_away():
 
 
 def test_a_kinder_drop_is_luck_and_no_merit():
-    rows = board("..PP", "PP")
-    kind = GAME.review(last_round(rows, ("HRR", "RRF", "FFF"), lay(0, "H", (0, 0))), 0)
-    cruel = GAME.review(last_round(rows, ("PFF", "FFF", "FFF"), lay(0, "P", (0, 0))), 0)
-    assert kind.par == cruel.par and kind.luck > cruel.luck
+    rows = ("..PPPP", *FULL[1:])
+    kind = GAME.review(last_round(rows, ("HSS", "SFF", "FRF"), lay(0, "H", (0, 0))), 0)
+    cruel = GAME.review(last_round(rows, ("PSS", "SFF", "FFF"), lay(0, "P", (0, 0))), 0)
+    # The home scores 2, and one park lies beside it; beside the other gap there would be two.
+    assert (kind.par, cruel.lost) == (cruel.par, 0) and kind.lost == pytest.approx(1)
+    assert kind.luck - cruel.luck == pytest.approx(4)
 
 
 def test_nothing_is_called_luck_while_the_goals_are_unknown():

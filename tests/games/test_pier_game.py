@@ -44,13 +44,15 @@ def test_an_inspector_that_nobody_saw_still_scores():
     assert (state.turn, state.pier.points, state.pier.inspectors_left) == (3, 2, 4)
 
 
-def test_an_inspector_first_seen_a_turn_late_goes_back_to_its_own_turn():
+def test_an_inspector_first_seen_a_turn_late_is_marked_until_the_next_photo_puts_it_in_its_own_turn():
     later = [(INSPECTED[0], row, PUSHED[2]) for row in ("R1 B4 R5 .", "R1 B4 R5* .")]
-    assert [turn.move.inspect for turn in photographed(RING, PUSHED, *later).state.turns] == [(0, 0), (1, 2)]
+    game = photographed(RING, PUSHED, *later)
+    assert game.state.doubted_places(0)
+    assert [turn.move.inspect for turn in after(game, photo_of("pier", later[1])).turns] == [(0, 0), (1, 2)]
 
 
 def test_two_turns_whose_order_matters_leave_the_score_board_in_doubt_until_it_is_entered():
-    game = photographed(RING, ("R4* R1 R2 R3 B5", ". B4 . R5 .", ". B3 R6 B2 ."))
+    game = photographed(RING, *[("R4* R1 R2 R3 B5", ". B4 . R5 .", ". B3 R6 B2 .")] * 2)
     assert game.state.turn == 3 and game.state.doubted(About.MARKERS, 0) and game.state.result.doubtful
     state = after(game, Said("counters", {"markers": [0, 0, 1, 0], "points": 0}, 0))
     assert (state.pier.markers, state.result.doubtful) == ((0, 0, 1, 0), False)
