@@ -87,6 +87,7 @@ class BoardEvidence:
         self._newest = np.zeros(len(CELLS), bool)  # the cells that last got tiles
         self._watched = False  # whether the last picture was a steady camera's
         self._run_of_words = -math.inf, -math.inf  # the times of the first and the last of the latest corrections
+        self._has_tapped_moves = False
         self.pictured = False
         self.moved: tuple[float, int, int] | None = None  # when a tile was moved, from where and to where
         self.looks: list[float] = []  # the times at which the whole board was looked at
@@ -183,6 +184,7 @@ class BoardEvidence:
         cells = _mask(places)[self._numbers]
         self._words |= {int(cell): _Word(OPTIONS.index(letter), time) for cell in np.flatnonzero(cells)}
         self._add_word_row(cells, letter, time, time - 0.5, 0)
+        self._has_tapped_moves = True
 
     def correct(self, place: Place, letter: str, time: float) -> None:
         """A person has said what a cell holds. Whatever was read there before was misread."""
@@ -205,7 +207,7 @@ class BoardEvidence:
         if option != NO_TILE:
             arrival = _CAME_UNNOTICED if had_a_tile else 0
             self._add_word_row(np.arange(len(CELLS)) == cell, letter, self._run_of_words[0], self._last_look, arrival)
-        if self.pictured:
+        if self.pictured or self._has_tapped_moves:  # otherwise these tiles are all that tells the round
             self.catch_ups.add(self._run_of_words[0])
 
     def _add_word_row(self, cells: np.ndarray, letter: str, time: float, since: float, arrival: float) -> None:

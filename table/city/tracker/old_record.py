@@ -39,6 +39,9 @@ def as_evidence(base: CityState) -> tuple[CitySetup, list[Evidence]]:
     for seat, city in enumerate(base.cities):
         if seat not in base.missing:
             words.append(_board(seat, city.rows, () if city.bonus_flipped == UNSEEN else city.bonus_flipped))
+    # Tiles that no move explains may look like the moves of further rounds.
+    if base.round <= ROUNDS and any(step.kind == Kind.FIX for step in base.steps):
+        words.append(Said("round", base.round if base.begun else base.round - 1))
     if base.over:
         words.append(Said("end", "cut short" if base.cut_short else "complete"))
     return replace(base.setup, first=1, starter=base.starter), words
