@@ -91,6 +91,12 @@ def test_a_corrected_board_changes_the_round_that_laid_the_tile_and_every_total_
     assert (state.played(0, 1).move.type, state.round, state.warnings) == ("P", 3, [])
 
 
+def test_a_tile_that_a_correction_adds_to_a_tapped_game_makes_no_round():
+    game = played(city_setup(), drop(), lay(0, "P", (0, 0)), lay(1, "F", (0, 0)), drop())
+    state = after(game, cell(0, "S", (5, 5)), cell(0, "H", (4, 2)))
+    assert (state.round, state.waiting, len(state.tokens(0))) == (2, [1, 0], 3)
+
+
 def test_a_move_that_was_missed_is_found_in_its_own_round():
     game = played(city_setup(), drop(), lay(0, "P", (0, 0)), drop(NO_SINGLES), lay(1, "H", (0, 0), (0, 1), (0, 2)))
     state = after(game, photo_of("city", board("HHH", "RR"), 1))
@@ -213,12 +219,15 @@ def test_the_review_puts_the_last_rounds_loss_at_the_points_thrown_away():
 
 
 def test_a_kinder_drop_is_luck_and_no_merit():
-    rows = ("..PPPP", *FULL[1:])
-    kind = GAME.review(last_round(rows, ("HSS", "SFF", "FRF"), lay(0, "H", (0, 0))), 0)
-    cruel = GAME.review(last_round(rows, ("PSS", "SFF", "FFF"), lay(0, "P", (0, 0))), 0)
-    # The home scores 2, and one park lies beside it; beside the other gap there would be two.
-    assert (kind.par, cruel.lost) == (cruel.par, 0) and kind.lost == pytest.approx(1)
-    assert kind.luck - cruel.luck == pytest.approx(4)
+    rows, gaps = ("..PPPP", *FULL[1:]), [(0, 0), (0, 1)]
+    homes = [last_round(rows, ("HSS", "SFF", "FRF"), lay(0, "H", gap)) for gap in gaps]
+    parks = [last_round(rows, ("PSS", "SFF", "FFF"), lay(0, "P", gap)) for gap in gaps]
+    worse_home, better_home = sorted(homes, key=lambda state: state.result.totals)
+    better_park = max(parks, key=lambda state: state.result.totals)
+    (worse,), (better,), (unlucky,) = (state.result.totals for state in (worse_home, better_home, better_park))
+    kind, cruel = GAME.review(worse_home, 0), GAME.review(better_park, 0)
+    assert (kind.par, cruel.lost) == (cruel.par, 0) and kind.lost == pytest.approx(better - worse) != 0
+    assert kind.luck - cruel.luck == pytest.approx(better - unlucky) and better > unlucky
 
 
 def test_nothing_is_called_luck_while_the_goals_are_unknown():

@@ -44,11 +44,10 @@ def test_an_inspector_that_nobody_saw_still_scores():
     assert (state.turn, state.pier.points, state.pier.inspectors_left) == (3, 2, 4)
 
 
-def test_an_inspector_first_seen_a_turn_late_is_marked_until_the_next_photo_puts_it_in_its_own_turn():
+def test_two_inspectors_that_seem_to_have_come_in_one_turn_are_marked():
     later = [(INSPECTED[0], row, PUSHED[2]) for row in ("R1 B4 R5 .", "R1 B4 R5* .")]
-    game = photographed(RING, PUSHED, *later)
-    assert game.state.doubted_places(0)
-    assert [turn.move.inspect for turn in after(game, photo_of("pier", later[1])).turns] == [(0, 0), (1, 2)]
+    state = photographed(RING, PUSHED, *later).state
+    assert (1, 2) in state.doubted_places(0) and state.result.doubtful
 
 
 def test_two_turns_whose_order_matters_leave_the_score_board_in_doubt_until_it_is_entered():

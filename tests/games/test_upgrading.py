@@ -137,9 +137,10 @@ def test_a_city_can_be_corrected_and_the_rest_stays(restored):
 
 
 def next_city_move(game):
-    """The game once a drop lies on the table, and a move."""
+    """The game once every board has been looked at and a drop lies on the table, and a move."""
+    game = played(game, *(Said("board", None, seat) for seat in game.state.missing))
     game = game if game.state.drop else played(game, drop())
-    seat = next(seat for seat in game.state.waiting if seat not in game.state.missing)
+    seat = game.state.waiting[0]
     move = city_moves.legal_moves(game.state.cities[seat], game.state.offer(seat))[0]
     return game, seat, move
 
@@ -250,13 +251,23 @@ def change_the_rules(monkeypatch):
     city_rework.score_of.cache_clear()
 
 
-@pytest.mark.parametrize("sample", GAMES)
+@pytest.mark.parametrize("sample", [*GAMES, "games-3.zip"])
 @pytest.mark.parametrize("rules_changed", [False, True])
 def test_games_of_each_format_keep_their_positions_totals_and_events(home, change_the_rules, sample, rules_changed):
     exports = unpacked(sample, home)
     if rules_changed:
         change_the_rules()
     assert_shows(Games(home), exports)
+
+
+def test_the_evidence_of_format_3_still_tells_its_games(home, games):
+    unpacked("games-3.zip", home)
+    (deleted,) = games.in_the_bin()
+    games.undelete(deleted.id)
+    stored = [games.get(game_id) for game_id in games.ids()]
+    assert any(game.undone for game in stored)
+    for game in stored:
+        assert pieces(played(game, Said("owners")).state) == pieces(game.state), game.id
 
 
 def test_changing_a_rule_and_the_stand_ins_moves_no_stored_game(home, games, change_the_rules):
