@@ -43,7 +43,7 @@ async function paintResult(result) {
 }
 
 document.addEventListener("shown", async () => {
-  const result = document.getElementById("result");
+  const result = document.getElementById("to-paint");
   if (!result) return;
   const [painted, button] = ["painted", "save-picture"].map((id) => document.getElementById(id));
   painted.src = await paintResult(result);
