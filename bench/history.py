@@ -67,7 +67,8 @@ def _fetch(client: Client, path: str) -> float:
     """The seconds of CPU that it took. The answer is read as a phone would, a piece at a time."""
     began = time.thread_time()
     with client.get(path) as response:
-        assert response.status_code == 200 and sum(map(len, response.iter_encoded()))
+        size = sum(len(piece) for piece in response.iter_encoded())
+    assert response.status_code == 200 and size
     return time.thread_time() - began
 
 

@@ -222,7 +222,7 @@ def test_the_service_is_up_and_healthy_while_a_migration_lasts(start, home, monk
     games_type = type(Services.at(home).games)
     ids = games_type.ids
     finish = threading.Event()
-    monkeypatch.setattr(games_type, "ids", lambda games: finish.wait() and ids(games))
+    monkeypatch.setattr(games_type, "ids", lambda *arguments: finish.wait() and ids(*arguments))
     monkeypatch.setattr(station, "_STUCK_SECONDS", -1)
     with monkeypatch.context() as patch:
         patch.setattr(app, "_MIGRATION_PATIENCE_SECONDS", 0)
