@@ -35,6 +35,7 @@ class Summary(Result):
     watched: bool = False
     demo: bool = False
     saved: bool = True
+    over: bool = False  # no move is left, though a board may not have been seen
     damaged: bool = False
 
     @property
@@ -76,6 +77,7 @@ def summary_of(game: Game) -> Summary:
         watched=setup.watched,
         demo=setup.demo,
         saved=setup.saved,
+        over=state.over,
     )
 
 

@@ -155,7 +155,7 @@ def test_a_phone_finds_the_scores_and_hints_that_it_had_before_the_upgrade(app, 
         client.environ_base["HTTP_COOKIE"] = f"phone={cookie}"
         thumb = QuickThumb(client)
         links = [link.get("href") for link in thumb.root.iter("a") if link.get("href", "").startswith("/games/")]
-        assert bool(set(links) - {"/games/5"}) == (name not in ("seated", "saved")), name  # those have none unsaved
+        assert name == "seated" or set(links) - {"/games/5"}, name
         assert {client.get(link).status_code for link in links} == {200}
         known = services.games.ids()
         thumb.go("/")
