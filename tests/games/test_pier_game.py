@@ -44,9 +44,10 @@ def test_an_inspector_that_nobody_saw_still_scores():
     assert (state.turn, state.pier.points, state.pier.inspectors_left) == (3, 2, 4)
 
 
-def test_two_inspectors_that_seem_to_have_come_in_one_turn_are_marked():
+def test_an_inspector_that_shows_a_turn_late_goes_back_to_its_own_turn_and_is_marked():
     later = [(INSPECTED[0], row, PUSHED[2]) for row in ("R1 B4 R5 .", "R1 B4 R5* .")]
     state = photographed(RING, PUSHED, *later).state
+    assert [turn.move.inspect for turn in state.turns] == [(0, 0), (1, 2)]
     assert (1, 2) in state.doubted_places(0) and state.result.doubtful
 
 

@@ -26,6 +26,7 @@ _NOT_IN_OUR_DECK = 1.5  # which vendors come twice is made up, so a clear readin
 _MOST_FACE_EVIDENCE = 7.0  # a card can be misread the same way every time, and then only the deck can tell
 _RULE_BROKEN = 5.0
 _INSPECTION = 0.5
+_PUT_ON_LATE = 3.0
 _SPARES_GONE: dict[int | None, float] = {0: -2.0, 1: 3.0}  # evidence for an inspection, by the spares gone in its turn
 _PER_POINT = 0.02  # players play to win, which decides between histories that look the same
 _FACE_DOWN = 0.5  # a card whose readings favour no face by more lay face down
@@ -112,6 +113,8 @@ def _inspector_evidence(course: Course) -> np.ndarray:
         # No inspector stands on a ring. A drawing that half passed for one there will do so again.
         odds -= np.maximum(np.nan_to_num(odds[0]), 0) * [card not in course.inspected for card in range(course.count)]
     from_here_on = np.nan_to_num(odds)[::-1].cumsum(axis=0)[::-1]
+    # It may have been put on just after its own turn's last picture.
+    from_here_on += np.maximum(-_PUT_ON_LATE - np.nan_to_num(odds), 0)
     readings = np.maximum((~np.isnan(odds))[::-1].cumsum(axis=0)[::-1], 1)
     # Each picture counts fully towards when it came, but repeated pictures count for less towards whether it did.
     best = from_here_on.argmax(axis=0)
