@@ -27,7 +27,7 @@ from training import self_play
 
 
 @dataclass
-class Record:
+class Tally:
     """The games of one player of one variant."""
 
     hinted: bool
@@ -65,7 +65,7 @@ class CityGame:
     powers: bool = False
     own_layout: bool = False
 
-    def __call__(self, rng: Random, record: Record) -> int:
+    def __call__(self, rng: Random, record: Tally) -> int:
         layout = self_play.random_layout(rng) if self.own_layout else SHIPPED_LAYOUTS[self.side]
         cities = [City(side=self.side, layout=layout, bonus=bonus.deal(rng))] * self.players
         powers = frozenset(city_moves.POWERS if self.powers else ())
@@ -103,7 +103,7 @@ class CityGame:
             position["bonus_flipped"] = [tile in flipped for tile in LINE_TILES]
         return position
 
-    def _hinted(self, city: City, question: Answer, known: set[int], record: Record) -> CityMove:
+    def _hinted(self, city: City, question: Answer, known: set[int], record: Tally) -> CityMove:
         """Adds to `known` a tile that the hint asks about."""
         answer = record.ask(question | self._as_told(city, known))
         if self.told == "answers" and "ask_about_tile" in answer:
@@ -118,7 +118,7 @@ class PierGame:
     level: int
     own_copy: bool = False  # random fish tracks, and a random deck
 
-    def __call__(self, rng: Random, record: Record) -> int:
+    def __call__(self, rng: Random, record: Tally) -> int:
         vendors = self_play.random_deck(rng) if self.own_copy else cards.STAND_IN_DECK
         deck = cards.level_cards(self.level, vendors)
         rng.shuffle(deck)
@@ -137,7 +137,7 @@ class PierGame:
         return pier_score(pier).total
 
 
-Variant = Callable[[Random, Record], int]
+Variant = Callable[[Random, Tally], int]
 VARIANTS: dict[str, Variant] = {
     **{f"told-{told}": CityGame(told) for told in ("goals", "nothing", "faces", "history", "answers")},
     **{f"level-{level}": PierGame(level) for level in cards.LEVELS},
@@ -151,7 +151,7 @@ VARIANTS: dict[str, Variant] = {
 
 
 def _report(variant: Variant, seeds: range, hinted: bool) -> str:
-    record = Record(hinted)
+    record = Tally(hinted)
     for seed in seeds:
         record.scores.append(variant(Random(f"bench {seed}"), record))
     mean = f"{statistics.mean(record.scores):.2f} ± {statistics.stdev(record.scores) / len(seeds) ** 0.5:.2f}"

@@ -41,9 +41,11 @@ _ID_STEP = 100  # more than any sample's highest id
 def _played() -> tuple[tempfile.TemporaryDirectory[str], list[Game]]:
     """Whole games of four, and the data directory that has them."""
     folder = tempfile.TemporaryDirectory()
-    games, played = Games(Path(folder.name)), []
+    games = Games(Path(folder.name))
+    played = []
     for seed in range(DIFFERENT_GAMES):
-        game, rng = games.get(games.create(dealt_setup(seed))), Random(seed)
+        game = games.get(games.create(dealt_setup(seed)))
+        rng = Random(seed)
         while not game.state.over:
             game = games.add(game.id, next_move(game.state, rng))
         played.append(game)
@@ -78,7 +80,8 @@ def _measure(home: Path) -> str:
     options = Namespace(host="127.0.0.1", camera="none", button=None, led=None, demo=False, allow_host=[])
     with closing(Site(options, 8000)) as site:
         site.load()
-        client, times = Client(site), {}
+        client = Client(site)
+        times = {}
         for path in (*PAGES, *EXPORTS):
             times[path] = statistics.median(_fetch(client, path) for _ in range(VIEWS if path in PAGES else 3))
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024

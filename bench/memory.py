@@ -63,7 +63,8 @@ def _widest_hint() -> bytes:
 
 def _heavy_requests() -> list[Request]:
     """Each kind of file near its limit in docs/reference.md, with bytes after its end to bring some to 60 MB."""
-    widest, most = _widest_hint(), photo.MOST_BYTES
+    widest = _widest_hint()
+    most = photo.MOST_BYTES
     with_powers = {"rows": ["HSFPR."] * 3 + ["......"] * 3, "shake": ["HSP", "RRF", "HHS"], "round": 15}
     progressive = _photo("city", 51, "JPEG", progressive=True, subsampling="4:2:2")
     return [
@@ -88,13 +89,16 @@ def _send(server: Server, request: Request) -> int:
 def _one_at_a_time(server: Server, requests: list[Request]) -> None:
     for request in requests:
         status = _send(server, request)
-        now, peak = server.megabytes("VmRSS"), server.megabytes("VmHWM")
+        now = server.megabytes("VmRSS")
+        peak = server.megabytes("VmHWM")
         print(f"{request.name}: {status}; then {now:.0f} MB; peak so far {peak:.0f} MB", flush=True)
 
 
 def _play_on(server: Server, done: threading.Event) -> list[float]:
     """The time of each game page. The moves are made in the store itself, so that the pages keep changing."""
-    games, rng, times = Games(server.home), Random(0), list[float]()
+    games = Games(server.home)
+    rng = Random(0)
+    times = list[float]()
     game = games.get(games.create(dealt_setup(0)))
     while not done.wait(PAGE_SECONDS):
         times.append(server.page(f"/games/{game.id}?seat={len(times) % SEATS}").milliseconds)
@@ -128,7 +132,8 @@ def main() -> int:
             _one_at_a_time(server, requests)
             return 0
         statuses, times = _all_at_once(server, requests, count)
-        peak, settled = server.megabytes("VmHWM"), server.megabytes("VmRSS")
+        peak = server.megabytes("VmHWM")
+        settled = server.megabytes("VmRSS")
     median, most = spread(times)
     print(f"{PHONES} phones at once, by status: {dict(statuses)}")
     print(f"peak {peak:.0f} MB (target {PEAK_MB}); afterwards {settled:.0f} MB (target {SETTLED_MB})")

@@ -10,13 +10,17 @@ from simulator.samples import example_picture
 from table.record.store import Games
 from vision import photo
 
-POLL_SECONDS, MOVE_SECONDS = 0.3, 0.7
+POLL_SECONDS = 0.3
+MOVE_SECONDS = 0.7
 
 
 def _one_game(server: Server) -> None:
     """Each phone fetches the page when the game's stamp changes, while one more sends photos with no pause."""
-    games, done, times = Games(server.home), threading.Event(), []
-    game, jpeg = games.get(games.create(dealt_setup(0))), photo.encode(example_picture("city", Random(1)))
+    games = Games(server.home)
+    done = threading.Event()
+    times = []
+    game = games.get(games.create(dealt_setup(0)))
+    jpeg = photo.encode(example_picture("city", Random(1)))
     address = f"/games/{game.id}"
 
     def follow(phone: int) -> None:
@@ -32,7 +36,8 @@ def _one_game(server: Server) -> None:
             server.fetch("/api/read?kind=city", jpeg)
 
     with ThreadPoolExecutor(PHONES + 1) as threads:
-        phones, rng = [threads.submit(photograph), *(threads.submit(follow, n) for n in range(PHONES))], Random(0)
+        phones = [threads.submit(photograph), *(threads.submit(follow, n) for n in range(PHONES))]
+        rng = Random(0)
         try:
             while not game.state.over:
                 game = games.add(game.id, next_move(game.state, rng))

@@ -82,7 +82,8 @@ def serving() -> Iterator[Server]:
 
 def dealt_setup(seed: int) -> CitySetup:
     """Four players on the screen, which makes the largest game page."""
-    rng, names = Random(seed), tuple(f"Guest {(seed + seat) % 12}" for seat in range(SEATS))
+    rng = Random(seed)
+    names = tuple(f"Guest {(seed + seat) % 12}" for seat in range(SEATS))
     return CitySetup(names, CitySettings(), bonus=bonus.deal(rng)).dealt(rng)
 
 

@@ -113,7 +113,8 @@ def idle() -> None:
     for game in [None, *NAMES]:
         simulation = parts_in("simulator")[game or NAMES[0]]
         players = simulation.players(simulation.edition(FIRST_HELD_OUT_SEED), 1, 3)
-        table, pieces = SimulatedTable(players, 1), next(players.play()).pieces if game else ()
+        table = SimulatedTable(players, 1)
+        pieces = next(players.play()).pieces if game else ()
         stills = [_as_from_a_pi(table.still(pieces)) for _ in range(2)]
         lights = stills, [cv2.convertScaleAbs(still, alpha=0.7) for still in stills]
         costs = []

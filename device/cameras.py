@@ -17,7 +17,8 @@ class FirstConnected:
     """Whichever of several cameras is connected, decided afresh each time that it is opened."""
 
     def __init__(self, *cameras: Camera) -> None:
-        self._cameras, self._chosen = cameras, cameras[0]
+        self._cameras = cameras
+        self._chosen = cameras[0]
 
     def open(self) -> None:
         for camera in self._cameras:

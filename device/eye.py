@@ -25,7 +25,7 @@ Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
-class Found:
+class Spotted:
     """A `reading` of `picture`, which is part of a frame. `lattice` is the reading's, in the frame's pixels."""
 
     reading: Reading
@@ -76,11 +76,11 @@ class Eye:
         """Where the owner said to look for a subject."""
         return self.plan.areas.get(subject, ()) if self.plan else ()
 
-    def around(self, thing: Found, margin: float) -> Area:
+    def around(self, thing: Spotted, margin: float) -> Area:
         """The area of something seen, with `margin` places to spare."""
         return areas.around(self.frame, thing.lattice, thing.reading.shape, margin)
 
-    def read(self, subject: str, area: Area, north: str | None, without: Sequence[Area] = ()) -> Found | None:
+    def read(self, subject: str, area: Area, north: str | None, without: Sequence[Area] = ()) -> Spotted | None:
         """The subject in this area, with some others painted out. None if it is not plainly there."""
         frame = areas.without(self.frame, without) if without else self.frame
         picture = self._balanced(np.ascontiguousarray(areas.crop(frame, area)))  # a view would keep the whole frame
@@ -89,9 +89,9 @@ class Eye:
             return None
         left, top, _, _ = areas.bounds(self.frame, area)
         to_frame = np.array([(1, 0, left), (0, 1, top), (0, 0, 1)])
-        return Found(reading, picture, replace(reading.lattice, matrix=to_frame @ reading.lattice.matrix))
+        return Spotted(reading, picture, replace(reading.lattice, matrix=to_frame @ reading.lattice.matrix))
 
-    def search(self) -> list[Found]:
+    def search(self) -> list[Spotted]:
         """Everything on the table. Where the plan's areas hold a subject, they decide which count, and their order."""
         picture = self._balanced(self.frame)
         north = self.plan.north if self.plan else None
@@ -99,7 +99,7 @@ class Eye:
         things = table.things if table else []
         readings = [thing.reading for thing in things if thing.reading]
         self.hidden = any(thing.problem and not isinstance(thing.problem, CutOff) for thing in things)
-        found = [Found(reading, picture, reading.lattice) for reading in readings]
+        found = [Spotted(reading, picture, reading.lattice) for reading in readings]
         for subject, planned in self.plan.areas.items() if self.plan else ():
             if inside := self._one_in_each(subject, planned, found):
                 found = [each for each in found if each.reading.subject != subject] + inside
@@ -108,8 +108,8 @@ class Eye:
         self.bare = not (found or things or self.trouble)
         return found
 
-    def _one_in_each(self, subject: str, planned: Sequence[Area], found: Sequence[Found]) -> list[Found]:
-        size, chosen = np.array(self.frame.shape[1::-1]), list[Found]()
+    def _one_in_each(self, subject: str, planned: Sequence[Area], found: Sequence[Spotted]) -> list[Spotted]:
+        size, chosen = np.array(self.frame.shape[1::-1]), list[Spotted]()
         for area in planned:
             inside = [s for s in found if s.reading.subject == subject and areas.holds(area, s.centre / size)]
             inside.sort(key=lambda s: float(np.hypot(*(s.centre / size - areas.centre(area)))))

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from device.eye import Found
+from device.eye import Spotted
 from scoring.errors import StorageError
 from table.album import Album, Snapshot
 from table.record.log import Game
@@ -22,7 +22,7 @@ class FollowedGame:
         self._games = games
         self._album = album
         self.game = game
-        self.views: dict[int, tuple[Found, Shot]] = {}
+        self.views: dict[int, tuple[Spotted, Shot]] = {}
         self.played_at = -math.inf  # when the camera last saw the game go on
         self._added_at: dict[int, float] = {}  # when each picture was added, by its number in the log
         self._pictured: dict[int, object] = {}  # for each seat, the doubt that its stored photo was kept for
@@ -88,7 +88,7 @@ class FollowedGame:
                     self._keep_photo(seat, *self.views.pop(seat))
         self._album.hold(self.game.id, self.state.needed_photos)
 
-    def _keep_photo(self, seat: int, found: Found, shot: Shot) -> None:
+    def _keep_photo(self, seat: int, found: Spotted, shot: Shot) -> None:
         name = self._album.add(found.picture, Snapshot.of(found.reading, teaches=not self.game.setup.demo))
         photo = Said("photo", replace(shot, photo=name).to_json(), seat)
         self.game = self._games.add(self.game.id, photo, joined=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from calibration.plan import Area
-from device.eye import Eye, Found
+from device.eye import Eye, Spotted
 from device.followed import FollowedGame
 from scoring.fields import Json
 
@@ -36,7 +36,7 @@ class Follower(Protocol):
     def look(self, eye: Eye) -> bool:
         """Reads whatever has changed and settled. Returns whether it saw the game."""
 
-    def find(self, eye: Eye, things: Sequence[Found]) -> bool:
+    def find(self, eye: Eye, things: Sequence[Spotted]) -> bool:
         """Picks the game's things out of a search of the whole table. Returns whether they show this game."""
 
     def teach(self, eye: Eye) -> None:
@@ -49,7 +49,7 @@ class GamePart(Protocol):
     def given(self, data: Json) -> Json:
         """The fields of a set-up file that belong to this game. Raises BadInput."""
 
-    def laid_out(self, things: Sequence[Found]) -> LaidOut | None:
+    def laid_out(self, things: Sequence[Spotted]) -> LaidOut | None:
         """The game that these things make, if any."""
 
     def follower(self, followed: FollowedGame) -> Follower: ...

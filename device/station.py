@@ -17,7 +17,8 @@ from device.panel import Light, Panel, Press
 from device.watcher import Watcher
 from scoring.errors import Phrase, TablescoreError
 
-FIRST_RETRY_SECONDS, LONGEST_RETRY_SECONDS = 3.0, 20.0
+FIRST_RETRY_SECONDS = 3.0
+LONGEST_RETRY_SECONDS = 20.0
 HUNG_SECONDS = 30  # longer than metering, and than the wait between retries
 _STUCK_SECONDS = 90  # after which only a restart of the service will help
 _DONE_SECONDS = 1.0
@@ -34,7 +35,8 @@ class Station:
     """
 
     def __init__(self, watcher: Watcher, switch_off: Callable[[], None] | None = None) -> None:
-        self.watcher, self._switch_off = watcher, switch_off
+        self.watcher = watcher
+        self._switch_off = switch_off
         self.frame: np.ndarray | None = None
         self.camera: Camera | None = None  # the one last asked for
         self._camera: Camera | None = None  # the one that the thread has
@@ -44,7 +46,8 @@ class Station:
         self._problem: Phrase | None = None
         self._pin_problem: Phrase | None = None
         self._ticked_at = self._due_at = time.monotonic()
-        self._done_at, self._retry_seconds = 0.0, FIRST_RETRY_SECONDS
+        self._done_at = 0.0
+        self._retry_seconds = FIRST_RETRY_SECONDS
         self._requests: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         self._awaiting_focus: list[threading.Event] = []
         self._thread = threading.Thread(target=self._run, name="camera", daemon=True)
@@ -101,7 +104,8 @@ class Station:
             try:
                 self._switch_off()
             except TablescoreError as error:
-                self._switching_off, self._pin_problem = False, error.phrase
+                self._switching_off = False
+                self._pin_problem = error.phrase
             self._show(Light.CHECK_PHONE)
 
     # The rest runs on the station's thread.
@@ -115,24 +119,31 @@ class Station:
     def _use(self, camera: Camera | None, button: int | None, led: int | None) -> None:
         self._close_camera()
         self._panel.close()
-        self._camera, self._problem, self._pin_problem, self.frame = camera, None, None, None
-        self._due_at, self._retry_seconds = time.monotonic(), FIRST_RETRY_SECONDS
+        self._camera = camera
+        self._problem = None
+        self._pin_problem = None
+        self.frame = None
+        self._due_at = time.monotonic()
+        self._retry_seconds = FIRST_RETRY_SECONDS
         try:
             self._panel = pins.claim(button, led)
         except pins.PinError as error:
             _log.warning("%s", error)
-            self._panel, self._pin_problem = Panel(), error.phrase
+            self._panel = Panel()
+            self._pin_problem = error.phrase
         self._panel.when_pressed = self._pressed
 
     def _refocus(self, done: threading.Event) -> None:
-        self._metered_at, self._due_at = None, time.monotonic()
+        self._metered_at = None
+        self._due_at = time.monotonic()
         self._awaiting_focus.append(done)
         self.watcher.read_again()
 
     def _close_camera(self) -> None:
         if self._camera:
             self._camera.close()
-        self._open, self._metered_at = False, None
+        self._open = False
+        self._metered_at = None
 
     def _show(self, light: Light) -> None:
         self._panel.show(Light.SWITCHING_OFF if self._switching_off else light)
@@ -171,7 +182,8 @@ class Station:
         self._due_at = self._ticked_at + (1 / FRAMES_PER_SECOND if self._camera else LONGEST_RETRY_SECONDS)
         if self._camera:
             self._watch(self._camera)
-        self._problem, self._retry_seconds = None, FIRST_RETRY_SECONDS
+        self._problem = None
+        self._retry_seconds = FIRST_RETRY_SECONDS
         status = self.watcher.status
         if status.asking or status.trouble:
             self._show(Light.CHECK_PHONE)
@@ -185,7 +197,8 @@ class Station:
         if self._metered_at is None:
             self._show(Light.READING)
             camera.meter()
-        self.frame, now = camera.capture(), time.monotonic()
+        self.frame = camera.capture()
+        now = time.monotonic()
         if self.watcher.see(self.frame, now):
             self._done_at = time.monotonic()
         stillness = self.watcher.stillness

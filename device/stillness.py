@@ -147,7 +147,8 @@ class Changes:
         if stillness.last_change <= self._up_to:
             return []
         if self._times.shape != stillness.times.shape:
-            self._picture, self._times = stillness.picture.copy(), np.full(stillness.times.shape, -math.inf)
+            self._picture = stillness.picture.copy()
+            self._times = np.full(stillness.times.shape, -math.inf)
         moving = cv2.dilate((stillness.times > now - SETTLE_SECONDS).astype(np.uint8), _square(15)).astype(bool)
         if not moving.any():
             self._up_to = stillness.last_change

@@ -10,7 +10,7 @@ import numpy as np
 
 from calibration.plan import WHOLE, Area
 from calibration.profile import Profile
-from device.eye import Eye, Found
+from device.eye import Eye, Spotted
 from device.followed import FollowedGame
 from device.following import Follower, LaidOut
 from device.report import Report
@@ -251,7 +251,7 @@ class Watcher:
         fewer = laid_out.seats < len(game.state.seats) and laid_out.fresh and not self._eye.hidden
         return game.setup.automatic and pictures_alone and name == game.setup.game and (more or fewer)
 
-    def _may_start(self, name: str, things: Sequence[Found]) -> bool:
+    def _may_start(self, name: str, things: Sequence[Spotted]) -> bool:
         if self._eye.hidden and not self._waited_for_a_hand:  # it may be hiding another seat, so look once more
             self._waited_for_a_hand = True
             self._unsearched_since = self._eye.now
@@ -259,7 +259,7 @@ class Watcher:
         self._waited_for_a_hand = False
         return not self._is_the_owners or (self._profile.starts_games() and not self._kept_on_a_phone(name, things))
 
-    def _start(self, name: str, things: Sequence[Found]) -> None:
+    def _start(self, name: str, things: Sequence[Spotted]) -> None:
         marks = {"watched": True, "automatic": True, "demo": self._demo, "practice": self._demo}
         setup = part_for(name).parse_setup(marks | dict(self._given), rescoring.owners_settings(self._profile, name))
         if self._follower:
@@ -278,7 +278,7 @@ class Watcher:
             self._games.remove(followed.game.id)
             self._album.hold(followed.game.id, ())
 
-    def _kept_on_a_phone(self, name: str, things: Sequence[Found]) -> bool:
+    def _kept_on_a_phone(self, name: str, things: Sequence[Spotted]) -> bool:
         """Whether the table shows a game that is under way, and that the players keep track of without the camera."""
         for newest in self._games.summaries(most=1):
             if newest.game == name and not (newest.watched or newest.finished or newest.on_screen or newest.damaged):
@@ -288,5 +288,5 @@ class Watcher:
         return False
 
 
-def _picture_of(things: Sequence[Found]) -> Picture:
+def _picture_of(things: Sequence[Spotted]) -> Picture:
     return Picture(tuple(Sighting.of(thing.reading) for thing in things if thing.reading.subject != "shake"))

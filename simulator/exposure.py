@@ -14,7 +14,8 @@ _COARSE = 48
 
 
 def random_lamp(rng: Random) -> Lamp:
-    angle, reach = rng.uniform(0, math.tau), rng.uniform(0.15, 1.35)
+    angle = rng.uniform(0, math.tau)
+    reach = rng.uniform(0.15, 1.35)
     cast = reach * math.cos(angle), reach * math.sin(angle)
     return Lamp(cast, rng.uniform(0.15, 0.75), rng.uniform(0.02, 0.3), rng.uniform(0.1, 0.45))
 
@@ -32,7 +33,8 @@ def light(rng: Random, picture: np.ndarray, harsh: float) -> np.ndarray:
     if rng.random() < 0.1 + 0.45 * harsh:
         away = (x - rng.uniform(-0.9, 0.9)) ** 2 + (y - rng.uniform(-0.9, 0.9)) ** 2
         glare += rng.uniform(20, 70 + 80 * harsh) * np.exp(-away / rng.uniform(0.15, 0.9) ** 2)
-    warmth, tint = rng.gauss(0.02, 0.04 + 0.12 * harsh), rng.gauss(0, 0.015 + 0.035 * harsh)
+    warmth = rng.gauss(0.02, 0.04 + 0.12 * harsh)
+    tint = rng.gauss(0, 0.015 + 0.035 * harsh)
     if rng.random() < 0.06 * harsh:  # coloured lamps that the camera cannot balance
         warmth *= 2.2
     cast = np.exp([-warmth, tint, 0.8 * warmth])
@@ -60,7 +62,8 @@ def sensor(rng: Random, picture: np.ndarray, harsh: float, blur: float) -> np.nd
     if rng.random() < 0.2 * harsh:
         streak = np.zeros((7, 7), np.float32)
         reach = min(3, max(1, round(1.5 * blur)))
-        dx, dy = rng.randint(-reach, reach), rng.randint(-reach, reach)
+        dx = rng.randint(-reach, reach)
+        dy = rng.randint(-reach, reach)
         cv2.line(streak, (3 - dx, 3 - dy), (3 + dx, 3 + dy), (1.0,))
         picture = cv2.filter2D(picture, -1, streak / streak.sum())
     vivid = rng.uniform(0.85 - 0.15 * harsh, 1.2)

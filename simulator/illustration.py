@@ -83,7 +83,8 @@ def scatter(
 
 
 def frame(picture: np.ndarray, colour: Colour, width: float, inset: float = 0) -> None:
-    near, far = inset + width, 1 - inset
+    near = inset + width
+    far = 1 - inset
     paint.box(picture, (inset, inset, far, near), colour)
     paint.box(picture, (inset, inset, near, far), colour)
     paint.box(picture, (inset, 1 - near, far, far), colour)

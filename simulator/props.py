@@ -30,7 +30,9 @@ def plump_figure(rng: Random) -> np.ndarray:
     """The outline, about one unit wide, of a figure with a round head and stubby limbs."""
     angles = np.linspace(0, math.tau, 40, endpoint=False)
     radii = np.full(len(angles), rng.uniform(0.2, 0.3))
-    arm, leg, width = rng.uniform(1.1, 1.5), rng.uniform(2.45, 2.75), rng.uniform(0.25, 0.42)
+    arm = rng.uniform(1.1, 1.5)
+    leg = rng.uniform(2.45, 2.75)
+    width = rng.uniform(0.25, 0.42)
     for limb in (0, arm, leg, -leg, -arm):
         away = (angles - limb + math.pi) % math.tau - math.pi
         radii = np.maximum(radii, rng.uniform(0.46, 0.55) * np.exp(-((away / width) ** 4) / 2))
@@ -58,8 +60,10 @@ def meeple(rng: Random) -> np.ndarray:
 
 def hand(rng: Random, tip: Point | np.ndarray, turn: float, size: float = 1) -> list[Solid]:
     """A hand whose fingertips reach `tip`; at `turn` 0 it comes from the south."""
-    skin, top = paint.pick(rng, "skin"), rng.uniform(12, 30) * size
-    spread, corner = rng.uniform(0, 0.16), rng.choice([0, 1, 1, 1])
+    skin = paint.pick(rng, "skin")
+    top = rng.uniform(12, 30) * size
+    spread = rng.uniform(0, 0.16)
+    corner = rng.choice([0, 1, 1, 1])
     parts = [(0.0, 112.0, 80.0, 90.0, 0.0), (-52.0, 100.0, 20.0, 65.0, -0.6)]
     parts += [(n * (19 + 35 * spread), 38 + abs(n) * 6, 18, 80, n * spread) for n in (-1.5, -0.5, 0.5, 1.5)]
     if rng.random() < 0.75:

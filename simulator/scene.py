@@ -16,7 +16,8 @@ Point = tuple[float, float]
 
 def placed(shape: np.ndarray, centre: Point | np.ndarray, turn: float) -> np.ndarray:
     """`shape`, turned clockwise by `turn` radians and moved to `centre`."""
-    cos, sin = math.cos(turn), math.sin(turn)
+    cos = math.cos(turn)
+    sin = math.sin(turn)
     return shape @ np.array([(cos, sin), (-sin, cos)]) + centre
 
 
@@ -82,7 +83,8 @@ class Viewpoint:
 
     def plane(self, height: float) -> np.ndarray:
         """The homography from the level plane at `height` to pixels."""
-        turn, focal = self.rotation, self.scale * self.distance
+        turn = self.rotation
+        focal = self.scale * self.distance
         origin = turn @ (-self.target[0], -self.target[1], -height) + (0, 0, self.distance)
         lens = np.array([(focal, 0, self.size[0] / 2), (0, focal, self.size[1] / 2), (0, 0, 1)])
         return lens @ np.column_stack([turn[:, 0], turn[:, 1], origin])
@@ -122,8 +124,10 @@ class Renderer:
     """Draws solids from one viewpoint, far to near, with soft shadows."""
 
     def __init__(self, view: Viewpoint, lamp: Lamp) -> None:
-        self.view, self.lamp = view, lamp
-        self._ground, self._foot = view.plane(0), view.foot()
+        self.view = view
+        self.lamp = lamp
+        self._ground = view.plane(0)
+        self._foot = view.foot()
         self._rise = view.plane(1) - self._ground
 
     def _at(self, height: float, points: np.ndarray) -> np.ndarray:
@@ -218,7 +222,8 @@ class Renderer:
         right, bottom = np.minimum(outline.max(axis=0) + 2, self.view.size).astype(int)
         if right <= left or bottom <= top:
             return
-        face, size = solid.face, (int(right - left), int(bottom - top))
+        face = solid.face
+        size = (int(right - left), int(bottom - top))
         frame = (self._at(solid.top, solid.frame) - (left, top)).astype(np.float32)
         shrink = 1.3 * float(np.hypot(*(frame[1] - frame[0]))) / face.shape[1]
         if 0.05 < shrink < 0.8:

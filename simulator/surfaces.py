@@ -31,7 +31,8 @@ def _wood(rng: Random) -> np.ndarray:
 
 def _checked(rng: Random) -> np.ndarray:
     bands = np.arange(SIZE) // rng.choice([rng.randint(8, 40), rng.randint(8, 90)]) % 2
-    across, down = bands[None, :], bands[:, None]
+    across = bands[None, :]
+    down = bands[:, None]
     gingham = across + down
     pattern = rng.choice([gingham, gingham, gingham, 2 * (across ^ down), 2 * across + 0 * down])
     pale = paint.pick(rng, rng.choice(["white", "cream"]))
@@ -54,7 +55,9 @@ def bold_cloth(rng: Random) -> np.ndarray:
 
 
 def _tiled(rng: Random) -> np.ndarray:
-    picture, pitch, joint = _plain(rng), rng.randint(18, 110), rng.randint(1, 5)
+    picture = _plain(rng)
+    pitch = rng.randint(18, 110)
+    joint = rng.randint(1, 5)
     lines = np.arange(SIZE) % pitch < joint
     picture[lines] = picture[:, lines] = paint.pick(rng, rng.choice(["black", "white", "brown"]))
     return picture
@@ -69,10 +72,13 @@ def _stone(rng: Random) -> np.ndarray:
 
 
 def _littered(rng: Random) -> np.ndarray:
-    picture, base = _plain(rng), paint.pick(rng, "any")
+    picture = _plain(rng)
+    base = paint.pick(rng, "any")
     for _ in range(rng.randint(10, 160)):
         colour = paint.mix(base, paint.pick(rng, rng.choice(["any", "black", "white"])), 0.75)
-        x, y, size = rng.random(), rng.random(), rng.uniform(0.005, 0.1)
+        x = rng.random()
+        y = rng.random()
+        size = rng.uniform(0.005, 0.1)
         if rng.random() < 0.4:
             paint.disc(picture, x, y, size / 3, colour)
         elif rng.random() < 0.5:

@@ -155,7 +155,8 @@ class Album:
 
     def report(self, name: str, subject: str, rows: list[str]) -> bytes:
         """A zip of a folder with the photo and its truth, as practice photos come."""
-        snapshot, archive = self.snapshot(name), io.BytesIO()
+        snapshot = self.snapshot(name)
+        archive = io.BytesIO()
         truth = {
             "photo": f"{subject}.jpg",
             "kind": subject,

@@ -63,7 +63,8 @@ def _shared_lessons(profile: Profile) -> list[dict[str, Any]]:
     """Those that the reader consults. If they would not all fit, corrections and older lessons are left out."""
     consulted = {lesson for subject in SUBJECTS for lesson in profile.lessons.consulted(subject)}
     lessons = [lesson for lesson in profile.lessons.all() if lesson.id in consulted]
-    room, kept = MOST_BYTES - _ROOM_FOR_SETTINGS, {}
+    room = MOST_BYTES - _ROOM_FOR_SETTINGS
+    kept = {}
     for lesson in sorted(lessons, key=lambda one: (one.source == "correction", -one.id))[:MOST_LESSONS]:
         data = crops.as_data(profile, lesson)
         room -= len(json.dumps(data))

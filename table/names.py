@@ -46,7 +46,8 @@ def clean_names(typed: Sequence[object]) -> tuple[str, ...]:
 
 def shown_name(names: Sequence[str], seat: int) -> str:
     """A seat's name, or "Player 2" while it has none. If somebody has that name, it gets a number that no seat has."""
-    taken, number = set(map(same_name_key, names)), seat + 1
+    taken = set(map(same_name_key, names))
+    number = seat + 1
     while f"player {number}" in taken:
         number += len(names)
     return names[seat] or Phrase("Player {number}", number=number)

@@ -17,7 +17,7 @@ from scoring.pier import batch, cards
 from scoring.pier import features as pier_features
 from scoring.pier import search as pier_search
 from scoring.pier.batch import Piers
-from scoring.pier.features import Games
+from scoring.pier.features import FixedParts
 from scoring.pier.fish import STAND_IN_TRACKS, Space, Tracks
 from scoring.pier.position import TWO_COLOUR, Pier, Rules
 
@@ -142,7 +142,7 @@ def play_piers(rng: Random, network: Network) -> Experience:
         piers = replace(piers, cards=np.pad(piers.cards, ((0, 0), (1, 0)), constant_values=batch.GONE))
         faces = np.array([decks[n].pop() for n in live])
         left = np.maximum(left - 1, 0)
-        games = Games.of(starts, decks, list(left))
+        games = FixedParts.of(starts, decks, list(left))
         turns, worth = pier_search.replies(piers.take(live), faces, games, network)
         after = piers.joined(turns.piers.take(value.best_of_each(worth, turns.parent)))
         index = np.arange(_PIER_GAMES)

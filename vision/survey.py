@@ -20,7 +20,8 @@ MAT_SUBJECT = "shake"  # what is dropped on the printed mat
 _OVERVIEW_PIXELS = 640
 _DIM = 2.5 * quality.DARK  # still readable, but more light would help
 _SOFT, _SOFT_PIXELS = 0.5, 1.4  # of the blur that a subject can bear; and with nothing on the table, in the overview
-_WHITE, _GLARE_SHARE = 248, 0.02
+_WHITE = 248
+_GLARE_SHARE = 0.02
 
 
 @dataclass(frozen=True)
@@ -42,9 +43,11 @@ def _things(picture: np.ndarray, reader: Reader) -> list[Thing]:
 def _advice(picture: np.ndarray, readings: Sequence[Reading], sheet: mat.Mat | None) -> list[Phrase]:
     on_the_mat = subjects()[MAT_SUBJECT]
     small = sheet is not None and sheet.pixels_per_mm * on_the_mat.pitch_mm < on_the_mat.good_pitch
-    blurs, views = [], []
+    blurs = []
+    views = []
     for reading in readings:
-        subject, grid = subjects()[reading.subject], np.indices(reading.shape[::-1], float).reshape(2, -1).T
+        subject = subjects()[reading.subject]
+        grid = np.indices(reading.shape[::-1], float).reshape(2, -1).T
         small |= reading.lattice.pitch(grid) < subject.good_pitch
         blurs.append(quality.relative_blur(picture, subject.name, reading.lattice, grid)[0] / subject.most_blur)
         views.append(areas.crop(picture, areas.enclosing(picture, reading.corners)))

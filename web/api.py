@@ -24,7 +24,8 @@ def ask(command: str) -> Response:
     """One of the rules commands."""
     if (request.content_length or 0) > _MOST_BYTES:
         raise BadInput("The line is over the limit of {most} characters.", most=typed.LONGEST)
-    answer, question = questions.COMMANDS[command], typed.one_position(request.get_data())
+    answer = questions.COMMANDS[command]
+    question = typed.one_position(request.get_data())
     if command in _SLOW_COMMANDS:
         return jsonify(services().worker.run(answer, question, services().profile.settings))
     return jsonify(answer(question, services().profile.settings))

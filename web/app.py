@@ -78,10 +78,12 @@ def _wait_for_the_games() -> None:
 
 
 def _on_http_error(error: HTTPException) -> ResponseReturnValue:
-    status, cause = error.code or 500, getattr(error, "original_exception", None)
+    status = error.code or 500
+    cause = getattr(error, "original_exception", None)
     phrase = _HTTP_PHRASES.get(status, Phrase("The server cannot take that request."))
     if isinstance(cause, OSError) and cause.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-        phrase, status = Phrase("The server's disk is full, so it cannot take the file."), 507
+        phrase = Phrase("The server's disk is full, so it cannot take the file.")
+        status = 507
     return _refuse(phrase, phrase, status)
 
 

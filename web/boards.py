@@ -37,7 +37,7 @@ class EdgeTile(Cell):
     places: tuple[Place, ...] = ()
 
 
-class Box(NamedTuple):
+class Rectangle(NamedTuple):
     """A rectangle on the screen, in cells."""
 
     left: float
@@ -54,7 +54,7 @@ class Box(NamedTuple):
         return self.top + self.height / 2
 
     @classmethod
-    def around(cls, boxes: Iterable["Box"]) -> "Box":
+    def around(cls, boxes: Iterable["Rectangle"]) -> "Rectangle":
         """The smallest box that holds them all."""
         lefts, tops, rights, bottoms = zip(
             *((box.left, box.top, box.left + box.width, box.top + box.height) for box in boxes), strict=True
@@ -104,19 +104,20 @@ class Board:
 
     def on_screen(self, row: float, column: float) -> tuple[float, float]:
         """The x and y of a place, or of a step, once the board is turned."""
-        x, y = column, row
+        x = column
+        y = row
         for _ in range(self.turn % 4):
             x, y = -y, x
         return x, y
 
-    def _box(self, places: Iterable[Place]) -> Box:
+    def _box(self, places: Iterable[Place]) -> Rectangle:
         centres = (self.on_screen(*place) for place in places)
-        return Box.around(Box(x - 0.5, y - 0.5, 1, 1) for x, y in centres)
+        return Rectangle.around(Rectangle(x - 0.5, y - 0.5, 1, 1) for x, y in centres)
 
-    def drawn_cells(self) -> list[tuple[Box, Place, Cell]]:
+    def drawn_cells(self) -> list[tuple[Rectangle, Place, Cell]]:
         return [(self._box([place]), place, cell) for place, cell in sorted(self.cells.items())]
 
-    def drawn_edge(self) -> list[tuple[Box, int, EdgeTile]]:
+    def drawn_edge(self) -> list[tuple[Rectangle, int, EdgeTile]]:
         return [(self._box(tile.places), number, tile) for number, tile in self.edge.items()]
 
     def edge_spots(self, tile: EdgeTile) -> list[tuple[int, int]]:
@@ -124,7 +125,7 @@ class Board:
         spots = (self.on_screen(max(row, _EDGE_LINE), max(column, _EDGE_LINE)) for row, column in tile.places)
         return [(round(x * UNITS), round(y * UNITS)) for x, y in spots]
 
-    def drawn_numbers(self) -> Iterator[tuple[Box, int]]:
+    def drawn_numbers(self) -> Iterator[tuple[Rectangle, int]]:
         """Rows are numbered on the east side and columns on the south, as the others may have edge tiles."""
         if not self.numbered or not self.cells:
             return
@@ -134,18 +135,20 @@ class Board:
         columns = [(last_row + beyond, column, column) for column in range(last_column + 1)]
         for row, column, index in (*spots, *columns):
             x, y = self.on_screen(row, column)
-            yield Box(x - _NUMBERS_DEPTH / 2, y - _NUMBERS_DEPTH / 2, _NUMBERS_DEPTH, _NUMBERS_DEPTH), index + 1
+            yield Rectangle(x - _NUMBERS_DEPTH / 2, y - _NUMBERS_DEPTH / 2, _NUMBERS_DEPTH, _NUMBERS_DEPTH), index + 1
 
-    def frame(self) -> Box:
+    def frame(self) -> Rectangle:
         """The box round everything that is drawn."""
         boxes = [self._box([place]) for place in self.cells]
         boxes += [self._box(tile.places) for tile in self.edge.values()]
         boxes += [box for box, _ in self.drawn_numbers()]
-        return Box.around(boxes or [Box(0, 0, 1, 1)])
+        return Rectangle.around(boxes or [Rectangle(0, 0, 1, 1)])
 
     def label(self, place: Place) -> Phrase:
         """What a screen reader says of a place."""
-        cell, row, column = self.cells[place], place[0] + 1, place[1] + 1
+        cell = self.cells[place]
+        row = place[0] + 1
+        column = place[1] + 1
         if "unsure" in cell.looks:
             return Phrase("Row {row}, column {column}: {piece}, to check", row=row, column=column, piece=cell.name)
         return Phrase("Row {row}, column {column}: {piece}", row=row, column=column, piece=cell.name)

@@ -38,7 +38,8 @@ class Services:
     @classmethod
     def at(cls, home: Path) -> "Services":
         """The services of one data directory, with no camera."""
-        games, profile = Games(home), Profile(home / FOLDER_NAME)
+        games = Games(home)
+        profile = Profile(home / FOLDER_NAME)
         photos = Album(home / album.FOLDER_NAME)
         upkeep = Upkeep(home, games, photos)
         return cls(home, games, profile, photos, Phones(home), Reader(profile), upkeep)

@@ -45,7 +45,8 @@ def is_example() -> bool:
 
 
 def _read(use: Use) -> Picture:
-    picture, album = _picture(), services().album
+    picture = _picture()
+    album = services().album
     try:
         table = services().reader.read_table(picture)
         if not any(thing.reading for thing in table.things):
@@ -77,7 +78,8 @@ def _read_marked(north: str | None) -> Sighting:
     rows, columns = (subject.size or forms.number(side, 1, MOST_MARKED) for side in ("height", "width"))
     if not rows or not columns:
         raise BadInput("Say how many rows and columns lie between the corners.")
-    name, shares = forms.last("photo"), forms.share_pairs("corner")
+    name = forms.last("photo")
+    shares = forms.share_pairs("corner")
     if len(shares) != 4:
         raise forms.malformed()
     picture = services().album.picture(name)

@@ -100,7 +100,8 @@ def backs_up() -> None:
     """A backup goes out through the page, and back into an emptied machine."""
     restore(OLD_BACKUP.read_bytes())
     run("tablescore", "clear-pin")  # which came with that backup
-    before, backup = games(), fetch("/device/backup", headers=unlock())
+    before = games()
+    backup = fetch("/device/backup", headers=unlock())
     assert before and backup.body.startswith(b"PK")
     run("systemctl", "stop", "tablescore")
     shutil.rmtree(DATA)

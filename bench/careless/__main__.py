@@ -14,7 +14,7 @@ import cv2
 from bench.careless.city import CityFamily
 from bench.careless.family import Family, Outcome
 from bench.careless.lenses import Dictated, Drawn, Lens
-from bench.careless.phone import Server
+from bench.careless.phone import Site
 from bench.careless.pier import PierFamily
 from bench.editions import FIRST_HELD_OUT_SEED, held_out_art
 from calibration.profile import FOLDER_NAME, Profile
@@ -67,7 +67,7 @@ class _Room:
         rng = Random(f"{game} {use} {seed}")
         shutil.rmtree(home, ignore_errors=True)
         lens = self._lens(game, seed, home, Random(rng.random()))
-        return FAMILIES[game](Server(self._app, home, lens.prepare), lens, rng)
+        return FAMILIES[game](Site(self._app, home, lens.prepare), lens, rng)
 
 
 def _report(label: str, outcomes: list[Outcome]) -> None:

@@ -10,7 +10,7 @@ from urllib.parse import parse_qs, urlsplit
 from bench.careless import family
 from bench.careless.family import NAMES, Family
 from bench.careless.lenses import CityView, Lens
-from bench.careless.phone import Phone, Server
+from bench.careless.phone import Phone, Site
 from scoring.city import bonus, moves, notation, shaker
 from scoring.city.board import CELLS, LINE_TILES, City
 from scoring.city.moves import CityMove, Offer
@@ -19,15 +19,12 @@ from scoring.city.score import score, winners
 
 _CHOICES = 8  # moves that a player thinks about
 _FLIPS = 0.7  # the chance that a player remembers to flip their bonus tiles
-_FOLLOWS_THE_HINT = 0.6
-_TAPS_WHAT_WAS_LAID = 0.5
-_TAPS_THE_HINT_BUT_LAYS_ANOTHER = 0.15
 
 
 class CityFamily(Family):
     game = "city"
 
-    def __init__(self, server: Server, lens: Lens, rng: Random) -> None:
+    def __init__(self, server: Site, lens: Lens, rng: Random) -> None:
         super().__init__(server, lens, rng)
         count = rng.choice([1, 2, 2, 3, 3, 4])
         self.names = list(NAMES[:count])
@@ -209,8 +206,10 @@ class CityFamily(Family):
                 if view.cut == 0:
                     self.photograph(self._view([0]), "hint")
                 hinted = self._hinted_move(offer) if self.game_id else None
-                follows = hinted and self.chance(_FOLLOWS_THE_HINT)
-                if hinted and self.chance(_TAPS_WHAT_WAS_LAID if follows else _TAPS_THE_HINT_BUT_LAYS_ANOTHER):
+                follows = hinted and self.chance(family.FOLLOWS_THE_HINT)
+                if hinted and self.chance(
+                    family.TAPS_WHAT_WAS_LAID if follows else family.TAPS_THE_HINT_BUT_LAYS_ANOTHER
+                ):
                     self.story.append(f"tapped {hinted}")
                     self.phone.tap("lay")
                 elif self.phone.has("pass") and moves.may_pass(self.cities[0], offer) and self.chance(0.5):

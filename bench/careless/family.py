@@ -11,7 +11,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from bench.careless.lenses import CityView, Lens, PierView
-from bench.careless.phone import Phone, Server
+from bench.careless.phone import Phone, Site
 
 NAMES = ("Ann", "Ben", "Cat", "美玲")
 MOST_ANSWERS = 40  # after which a page that keeps asking has failed
@@ -21,6 +21,9 @@ TAKES_IT_TWICE = 0.08
 CUTS_A_BOARD_OFF = 0.06
 FROM_ANOTHER_SIDE = 0.35
 FIDDLES = 0.25  # with Undo, Back, a name, a correction or a restart
+FOLLOWS_THE_HINT = 0.6
+TAPS_WHAT_WAS_LAID = 0.5
+TAPS_THE_HINT_BUT_LAYS_ANOTHER = 0.15
 ANSWERS = 0.3  # a question, when one is shown
 JOINS_LATE = 0.3  # in a game
 
@@ -45,7 +48,7 @@ class Family(ABC):
     game: str
     names: list[str]
 
-    def __init__(self, server: Server, lens: Lens, rng: Random) -> None:
+    def __init__(self, server: Site, lens: Lens, rng: Random) -> None:
         self.server = server
         self.lens = lens
         self.rng = rng

@@ -32,7 +32,7 @@ class _Parser(HTMLParser):
         self.builder.data(data)
 
 
-class Server:
+class Site:
     """`prepare` is given the services after each start."""
 
     def __init__(self, app: Flask, home: Path, prepare: Callable[[Services], None] = lambda _: None) -> None:
@@ -51,7 +51,7 @@ class Server:
 class Phone:
     """A target is an element's id. After a refusal, the page stays as it was, as it does with the script."""
 
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: Site) -> None:
         self.client = server.app.test_client()
         self.refusals: list[str] = []
         self.taps = 0

@@ -9,7 +9,7 @@ from typing import Any
 from bench.careless import family
 from bench.careless.family import NAMES, Family
 from bench.careless.lenses import Lens, PierView
-from bench.careless.phone import Phone, Server
+from bench.careless.phone import Phone, Site
 from scoring.errors import IllegalMove
 from scoring.fields import Place
 from scoring.pier import cards, moves, notation
@@ -32,15 +32,12 @@ _ABOUT_THE_ORIGIN = (1, 1)  # the shape of a grid whose turning leaves place 0, 
 _CHOICES = 25  # moves that the player thinks about
 _WIDEST = 8  # places, as the table is only so large
 _SHOWS_THE_CARD = 0.6
-_FOLLOWS_THE_HINT = 0.6
-_TAPS_WHAT_WAS_LAID = 0.5
-_TAPS_THE_HINT_BUT_LAYS_ANOTHER = 0.15
 
 
 class PierFamily(Family):
     game = "pier"
 
-    def __init__(self, server: Server, lens: Lens, rng: Random) -> None:
+    def __init__(self, server: Site, lens: Lens, rng: Random) -> None:
         super().__init__(server, lens, rng)
         self.names = [NAMES[0]]
         level = rng.choice(cards.LEVELS)
@@ -171,8 +168,8 @@ class PierFamily(Family):
                 self._photograph("hint", card if self.chance(_SHOWS_THE_CARD) else None)
             self.fiddle()
             hinted = self._hinted_move(card) if self.game_id else None
-            follows = hinted and self.chance(_FOLLOWS_THE_HINT)
-            if hinted and self.chance(_TAPS_WHAT_WAS_LAID if follows else _TAPS_THE_HINT_BUT_LAYS_ANOTHER):
+            follows = hinted and self.chance(family.FOLLOWS_THE_HINT)
+            if hinted and self.chance(family.TAPS_WHAT_WAS_LAID if follows else family.TAPS_THE_HINT_BUT_LAYS_ANOTHER):
                 self.story.append(f"tapped {hinted}")
                 self.phone.tap("lay")
             self._lay(card, hinted if follows else None)

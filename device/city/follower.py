@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from calibration.plan import NORTHS, Area
-from device.eye import Eye, Found, Spot
+from device.eye import Eye, Spot, Spotted
 from device.followed import FollowedGame
 from device.stillness import Changes
 from scoring.city.board import CELLS
@@ -33,7 +33,7 @@ _NOISE_TIMES = 2.5  # the same, against the quieter cells of its picture
 _FAINT = 0.3  # the share of a change that a grey road on concrete may make
 
 
-def boards_among(things: Sequence[Found]) -> list[Found]:
+def boards_among(things: Sequence[Spotted]) -> list[Spotted]:
     """Clockwise."""
     return [thing for thing in things if thing.reading.subject == "city"]
 
@@ -47,7 +47,7 @@ def plain_tiles(reading: Reading) -> set[Place]:
 class _Board:
     """One seat's board, as it was last read."""
 
-    found: Found
+    found: Spotted
     spot: Spot
     quarters: int  # the turns from the camera's north to the game's
     pixels: np.ndarray  # each cell's colours, when it last showed
@@ -58,7 +58,7 @@ class _Board:
     taught: bool = False
 
 
-def _cells_apart(first: Found, second: Found) -> float:
+def _cells_apart(first: Spotted, second: Spotted) -> float:
     return float(np.hypot(*(first.centre - second.centre))) / first.pitch
 
 
@@ -131,7 +131,7 @@ class CityFollower:
         state = self.followed.state
         return state.tokens(state.ids.index(seat)) if seat in state.ids else {}
 
-    def _take(self, eye: Eye, seat: int, found: Found, quarters: int, guessed: bool = False) -> Sighting | None:
+    def _take(self, eye: Eye, seat: int, found: Spotted, quarters: int, guessed: bool = False) -> Sighting | None:
         """The sighting to add to the game: none if the board is being tidied away, or is plainly as it was."""
         reading = found.reading
         sighting = replace(Sighting.of(reading), seat=seat, guessed=guessed, north_agrees=None)
@@ -188,7 +188,7 @@ class CityFollower:
                     break
         return None
 
-    def find(self, eye: Eye, things: Sequence[Found]) -> bool:
+    def find(self, eye: Eye, things: Sequence[Spotted]) -> bool:
         state = self.followed.state
         boards = boards_among(things)
         all_show = len(boards) >= len(state.seats)
@@ -218,10 +218,10 @@ class CityFollower:
         self._add(eye, sightings)
         return True
 
-    def _facing_north(self, eye: Eye, board: Found) -> Found | None:
+    def _facing_north(self, eye: Eye, board: Spotted) -> Spotted | None:
         return board if board.reading.north == self._north else eye.read("city", eye.around(board, _READ), self._north)
 
-    def _seats_by_place(self, boards: Sequence[Found]) -> dict[int, int]:
+    def _seats_by_place(self, boards: Sequence[Spotted]) -> dict[int, int]:
         """For the index of each board, the seat whose own last lay nearest. No two get the same seat."""
         seats = self._boards.keys() & set(self.followed.state.ids)
         pairs = [(n, seat) for n in range(len(boards)) for seat in seats]

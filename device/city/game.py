@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from device.city.follower import CityFollower, boards_among, plain_tiles
-from device.eye import Found
+from device.eye import Spotted
 from device.followed import FollowedGame
 from device.following import LaidOut
 from scoring.city.settings import CitySettings
@@ -21,7 +21,7 @@ class CityWatching:
         CitySetup.parse(given, CitySettings())
         return given
 
-    def laid_out(self, things: Sequence[Found]) -> LaidOut | None:
+    def laid_out(self, things: Sequence[Spotted]) -> LaidOut | None:
         """Once play has begun, a board with no tile may be a spare, so it is not counted."""
         if not (boards := boards_among(things)):
             return None

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from calibration.plan import WHOLE, Area
-from device.eye import Eye, Found, Spot
+from device.eye import Eye, Spot, Spotted
 from device.followed import FollowedGame
 from device.pier.spares import Spares, colours_of
 from device.stillness import Changes
@@ -18,7 +18,7 @@ _WATCHED = 2.0  # where a movement counts
 _READ = 3.5  # how much is read, at the least
 
 
-def pier_among(things: Sequence[Found]) -> Found | None:
+def pier_among(things: Sequence[Spotted]) -> Spotted | None:
     """The pier, if there is one."""
     return next((thing for thing in things if thing.reading.subject == "pier"), None)
 
@@ -34,7 +34,7 @@ class PierFollower:
     def __init__(self, followed: FollowedGame) -> None:
         self.followed = followed
         self.lost = True
-        self._pier: Found | None = None
+        self._pier: Spotted | None = None
         self._sighting = Sighting("pier")  # of it, turned to the game's north
         self._quarters = 0  # by which it was turned
         self._number = 0  # in the log, of the last picture that was added
@@ -62,7 +62,7 @@ class PierFollower:
         self.lost = True
         return pier is not None and self._take(eye, pier)
 
-    def _take(self, eye: Eye, pier: Found) -> bool:
+    def _take(self, eye: Eye, pier: Spotted) -> bool:
         followed = self.followed
         as_read = Sighting.of(pier.reading)
         fitted = followed.fit(Picture((as_read,), steady=True))
@@ -95,7 +95,7 @@ class PierFollower:
     def _lies_as_recorded(self) -> bool:
         return trimmed(pier_in(self._sighting)).keys() == self.followed.state.tokens().keys()
 
-    def find(self, eye: Eye, things: Sequence[Found]) -> bool:
+    def find(self, eye: Eye, things: Sequence[Spotted]) -> bool:
         pier = pier_among(things)
         if pier and self.lost:
             self._changes.settled(eye.stillness, eye.now)  # this reading covers them

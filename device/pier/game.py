@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from device.eye import Found
+from device.eye import Spotted
 from device.followed import FollowedGame
 from device.following import LaidOut
 from device.pier.follower import PierFollower, pier_among
@@ -18,7 +18,7 @@ class PierWatching:
     def given(self, data: Json) -> Json:
         return {"level": parse_level(data)}
 
-    def laid_out(self, things: Sequence[Found]) -> LaidOut | None:
+    def laid_out(self, things: Sequence[Spotted]) -> LaidOut | None:
         pier = pier_among(things)
         sighting = pier and Sighting.of(pier.reading)
         return LaidOut(1, is_a_ring(sighting)) if sighting and could_be_a_game(sighting) else None

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from device.eye import Found
+from device.eye import Spotted
 from scoring.fields import Place
 from scoring.pier.cards import INSPECTORS
 from table.pier.tracker.sights import FIRM, Sight
@@ -38,10 +38,11 @@ class Colours:
     elsewhere: np.ndarray
 
 
-def colours_of(frame: np.ndarray, pier: Found) -> Colours:
+def colours_of(frame: np.ndarray, pier: Spotted) -> Colours:
     """The colours of each card, and of the rest of the picture, by which the spare inspectors are counted."""
     small = photo.fitted(frame, _COLOUR_PIXELS)
-    scale, places = small.shape[1] / frame.shape[1], list(pier.reading.tokens)
+    scale = small.shape[1] / frame.shape[1]
+    places = list(pier.reading.tokens)
     owners = np.zeros(small.shape[:2], np.uint8)  # 0 for the table, then each card's number
     for number, centre in enumerate(points(places), start=1):
         corners = pier.lattice.pixels(centre + outline((1, 1))) * scale

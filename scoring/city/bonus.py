@@ -21,7 +21,7 @@ PAIRS: tuple[Pair, ...] = (*(("full", goal) for goal in LINE_GOALS), *((goal, "f
 
 
 @dataclass(frozen=True)
-class Progress:
+class NearestGoal:
     """The goal that a bonus tile is nearest to. `missing` is None once no goal can be met."""
 
     tile: int
@@ -74,31 +74,31 @@ def possible_goals(city: City, tile: int) -> tuple[Pair, ...]:
     return _possible_goals(city.bonus, tile)
 
 
-def nearer_goal(city: City, tile: int, goals: Pair) -> Progress:
+def nearer_goal(city: City, tile: int, goals: Pair) -> NearestGoal:
     """How near a tile is, if it has these goals."""
     options = []
     for goal, line in zip(goals, LINES[2 * tile : 2 * tile + 2], strict=True):
         missing = 0 if tile in city.kept else _missing(goal, [city[cell] for cell in line])
-        options.append(Progress(tile, goal, line, missing))
+        options.append(NearestGoal(tile, goal, line, missing))
     return min(options, key=lambda option: math.inf if option.missing is None else option.missing)
 
 
-def _corner(city: City) -> Progress:
+def _corner(city: City) -> NearestGoal:
     counts = Counter("".join(city.rows))
     missing = 0 if CORNER_TILE in city.kept else sum(max(0, CORNER_TARGET - counts[letter]) for letter in BUILDINGS)
-    return Progress(CORNER_TILE, "corner", (), missing if missing <= counts[EMPTY] else None)
+    return NearestGoal(CORNER_TILE, "corner", (), missing if missing <= counts[EMPTY] else None)
 
 
-def progress(city: City) -> list[Progress]:
+def progress(city: City) -> list[NearestGoal]:
     """An entry for each bonus tile that has known goals or is surely earned: north, then west, then the corner."""
     tiles = []
     for tile in LINE_TILES:
         if goals := city.goals_of(tile):
             tiles.append(nearer_goal(city, tile, goals))
         elif city.bonus_flipped[tile] or tile in city.kept:
-            tiles.append(Progress(tile, HIDDEN, (), 0))
+            tiles.append(NearestGoal(tile, HIDDEN, (), 0))
         elif pairs_met(city, tile).issuperset(possible_goals(city, tile)):
-            tiles.append(Progress(tile, ANY, LINES[2 * tile] + LINES[2 * tile + 1], 0))
+            tiles.append(NearestGoal(tile, ANY, LINES[2 * tile] + LINES[2 * tile + 1], 0))
     return [*tiles, _corner(city)]
 
 

@@ -177,7 +177,7 @@ def _homes(city: City) -> Iterator[Note]:
             yield Note("home", group, HOME_GROUP_POINTS, Phrase("Group of homes"))
 
 
-def goal_name(tile: bonus.Progress) -> Phrase:
+def goal_name(tile: bonus.NearestGoal) -> Phrase:
     """The goal that a bonus tile is nearest to, in players' words."""
     if tile.tile == CORNER_TILE:
         return Phrase("two of every building")
@@ -192,7 +192,7 @@ def goal_name(tile: bonus.Progress) -> Phrase:
     return Phrase("four {building} tiles in a line", building=Phrase(tile.goal))
 
 
-def _bonus_note(tile: bonus.Progress) -> Note:
+def _bonus_note(tile: bonus.NearestGoal) -> Note:
     if tile.goal == bonus.HIDDEN:
         why = Phrase("Bonus tile that lies flipped on the table")
     elif tile.missing == 0:

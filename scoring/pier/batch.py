@@ -77,7 +77,7 @@ class Piers:
 
     @classmethod
     def of(cls, piers: Sequence[Pier], slots: int, games: Sequence[int]) -> "Piers":
-        """`slots` is room for the cards, and `games` gives each pier's index in a `features.Games`."""
+        """`slots` is room for the cards, and `games` gives each pier's index in a `features.FixedParts`."""
         table = np.full((len(piers), slots), GONE, np.int32)
         for row, pier in zip(table, piers, strict=True):
             top, left = frame(pier)

@@ -59,7 +59,7 @@ def _walks(tracks: Tracks) -> np.ndarray:
 
 
 @dataclass(frozen=True)
-class Games:
+class FixedParts:
     """What does not change from one candidate move to the next, for each game in a batch."""
 
     walks: np.ndarray  # see `_walks`; a single entry if all the games have the same tracks
@@ -69,7 +69,7 @@ class Games:
     joiners: np.ndarray  # by a run's numbers: the share of the deck that could join it, in red and in blue
 
     @classmethod
-    def of(cls, piers: Sequence[Pier], decks: Sequence[Sequence[int]], turns_left: Sequence[int]) -> "Games":
+    def of(cls, piers: Sequence[Pier], decks: Sequence[Sequence[int]], turns_left: Sequence[int]) -> "FixedParts":
         """Decks are given as faces."""
         shares = np.zeros((len(decks), batch.NO_NUMBER + 1, _MOMO_SHARE + 1), np.float32)
         for share, deck in zip(shares, decks, strict=True):
@@ -130,7 +130,7 @@ def _open_kind(length: np.ndarray, blue: np.ndarray) -> np.ndarray:
     return (np.minimum(length, LONGEST_RUN - 1) - 2) * 2 + (blue > 0)
 
 
-def _growth(runs: Runs, states: np.ndarray, piers: Piers, games: Games) -> list[np.ndarray]:
+def _growth(runs: Runs, states: np.ndarray, piers: Piers, games: FixedParts) -> list[np.ndarray]:
     """For each kind of open run, the chance that the next card could join it: in red, and in blue."""
     chosen = np.flatnonzero((states <= _LEVEL) & (runs.length > 1))
     pier = runs.pier[chosen]
@@ -167,7 +167,7 @@ def _momo(lines: Lines, count: int) -> np.ndarray:
     return _sums(lines.pier[at], vendors, 3, count)
 
 
-def describe(piers: Piers, games: Games) -> tuple[np.ndarray, np.ndarray]:
+def describe(piers: Piers, games: FixedParts) -> tuple[np.ndarray, np.ndarray]:
     """Each pier's score if the game ended now, and its column of features."""
     count = len(piers)
     lines = Lines(piers.cards)
@@ -201,7 +201,7 @@ def describe(piers: Piers, games: Games) -> tuple[np.ndarray, np.ndarray]:
     return score.astype(np.float32), np.concatenate(features, dtype=np.float32)
 
 
-def worth(piers: Piers, games: Games, network: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+def worth(piers: Piers, games: FixedParts, network: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
     """The expected final score of each pier; exact where no turn is left."""
     parts = [np.zeros(0, np.float32)]
     for start in range(0, len(piers), _CHUNK):

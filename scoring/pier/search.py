@@ -12,7 +12,7 @@ from scoring.fields import Place
 from scoring.pier import batch, moves
 from scoring.pier.batch import Piers, Turns
 from scoring.pier.cards import Card
-from scoring.pier.features import Games, worth
+from scoring.pier.features import FixedParts, worth
 from scoring.pier.moves import WAYS, PierMove
 from scoring.pier.position import Pier
 from scoring.pier.runs import inspections
@@ -33,7 +33,11 @@ def _lift(turns_left: int) -> float:
 
 
 def replies(
-    piers: Piers, faces: np.ndarray, games: Games, network: Callable[[np.ndarray], np.ndarray], every_card: bool = True
+    piers: Piers,
+    faces: np.ndarray,
+    games: FixedParts,
+    network: Callable[[np.ndarray], np.ndarray],
+    every_card: bool = True,
 ) -> tuple[Turns, np.ndarray]:
     """The turns open to each pier, and their worth."""
     pushes = batch.pushes(piers, faces)
@@ -47,7 +51,7 @@ def look_ahead(
     """Each pier's worth, averaged over the next card with the best reply to it."""
     counts = Counter(sorted(deck))
     rests = [list((counts - Counter([face])).elements()) for face in counts]
-    games = Games.of([pier] * len(counts), rests, [turns_left - 1] * len(counts))
+    games = FixedParts.of([pier] * len(counts), rests, [turns_left - 1] * len(counts))
     which, card = np.divmod(np.arange(len(piers) * len(counts)), len(counts))
     drawn = replace(piers.take(which), game=card)
     faces = np.array(list(counts))[card]
@@ -89,7 +93,7 @@ def rate(
     """
     network = value.shipped("pier")
     faces = [batch.encode(c, pier.rules) for c in sorted(deck)]
-    games = Games.of([pier], [faces], [turns_left])
+    games = FixedParts.of([pier], [faces], [turns_left])
     slots = len(pier.cards) + 2  # this card, and the next
     turns, values = replies(Piers.of([pier], slots, [0]), np.array([batch.encode(card, pier.rules)]), games, network)
     # Moves of equal worth nearly always differ only in where a stray card or an inspector stands.

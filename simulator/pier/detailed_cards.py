@@ -24,7 +24,9 @@ class DetailedCards:
     """
 
     def __init__(self, rng: Random, seed: int, art: Art, size: Point, pixels: tuple[int, int], printed: bool) -> None:
-        self._seed, self._art, self._pixels = seed, art, pixels
+        self._seed = seed
+        self._art = art
+        self._pixels = pixels
         pastel = rng.choice([0, 0, 0, 0.12, 0.25])
         self._colours = {
             letter: paint.mix(paint.pick(rng, name), paint.WHITE, pastel)
@@ -32,7 +34,8 @@ class DetailedCards:
         }
         self.paper = paint.pick(rng, rng.choice(["cream"] * 3 + ["white"] * 2 + ["sand", "sky"]))
         self.corner_radius = rng.choice([0, 0, rng.uniform(2, 6)])
-        self._shown_by, self._typeface = rng.choice(_COLOUR_SHOWN_BY), rng.randrange(10**6)
+        self._shown_by = rng.choice(_COLOUR_SHOWN_BY)
+        self._typeface = rng.randrange(10**6)
         self._texture = rng.uniform(0.01, 0.08)
         # Each number has its own vendor, or each card has, or a few vendors take turns.
         self._cast = rng.choice(["number", "number", "number", "card", "card", "few"])
@@ -94,10 +97,16 @@ class DetailedCards:
 
     def _stall(self, face: np.ndarray, token: str, own: Random) -> None:
         """The posts, the vendor and the counter with its goods."""
-        style, stocked = self._rng("stall"), token[1] != "-"
-        wood, top = paint.pick(style, "brown"), style.uniform(0.66, 0.8)
-        furnished, crates, size = style.random() < 0.65, style.choice([0, 2, 3, 3, 4]), style.uniform(0.45, 0.95)
-        tray, post, captioned = style.choice([paint.WHITE, self.paper, wood]), style.uniform(0.03, 0.1), style.random()
+        style = self._rng("stall")
+        stocked = token[1] != "-"
+        wood = paint.pick(style, "brown")
+        top = style.uniform(0.66, 0.8)
+        furnished = style.random() < 0.65
+        crates = style.choice([0, 2, 3, 3, 4])
+        size = style.uniform(0.45, 0.95)
+        tray = style.choice([paint.WHITE, self.paper, wood])
+        post = style.uniform(0.03, 0.1)
+        captioned = style.random()
         if self._is_painting:
             furnished = style.random() < 0.15
             stocked = stocked or style.random() < 0.7
@@ -110,7 +119,8 @@ class DetailedCards:
         if furnished:
             paint.box(face, (0, top, 1, 1), wood)
             for n in range(crates):
-                left, right = 0.06 + 0.88 * n / crates, 0.04 + 0.88 * (n + 1) / crates
+                left = 0.06 + 0.88 * n / crates
+                right = 0.04 + 0.88 * (n + 1) / crates
                 paint.box(face, (left, top + 0.03, right, 0.93), tray if stocked else paint.mix(wood, paint.BLACK, 0.3))
                 if stocked:
                     illustration.place(face, own.choice(self._goods), (left + right) / 2, top / 2 + 0.48, 0.2)
@@ -120,14 +130,17 @@ class DetailedCards:
 
     def _coloured(self, token: str, colour: Colour) -> np.ndarray:
         """Everything but the number."""
-        own, style = self._rng(f"card {self._identity(token)}"), self._rng("colour")
-        face, shown_by = self._backdrop(colour, own), self._shown_by
+        own = self._rng(f"card {self._identity(token)}")
+        style = self._rng("colour")
+        face = self._backdrop(colour, own)
+        shown_by = self._shown_by
         if shown_by not in ("oval", "ink"):
             self._stall(face, token, own)
         stripe = paint.mix(colour, paint.WHITE, style.choice([0, 0.6, 1, 1, 1]))
         awning_share = 0.1 if self._is_painting else 0.55
         if shown_by == "awning" or (shown_by in ("tint", "frame") and style.random() < awning_share):
-            depth, stripes = style.uniform(0.1, 0.26), style.randint(5, 12)
+            depth = style.uniform(0.1, 0.26)
+            stripes = style.randint(5, 12)
             illustration.awning(face, (colour, stripe), depth, stripes, scalloped=style.random() < 0.7)
         if shown_by == "tint":
             face = illustration.tinted(
@@ -169,13 +182,15 @@ class DetailedCards:
         style = self._rng("number")
         shape = style.choice([None] * 6 + ["disc", "square", *illustration.BADGES])
         plate = style.choice([paint.WHITE, self.paper, self.paper, colour, paint.pick(style, "any")])
-        rim, in_colour = style.choice([paint.BLACK, colour, plate]), style.random() < 0.4 or self._shown_by == "ink"
+        rim = style.choice([paint.BLACK, colour, plate])
+        in_colour = style.random() < 0.4 or self._shown_by == "ink"
         if self._is_painting and style.random() < 0.6:
             shape = style.choice(["disc", "disc", *illustration.BADGES])
             plate = style.choice([plate, paint.mix(colour, paint.BLACK, style.uniform(0, 0.5))])
             rim = style.choice([rim, paint.WHITE, paint.pick(style, "yellow")])
         room = style.uniform(1, 1.3) if self._is_painting else 1  # round the number, on its plate
-        finish, line = style.choice(["plain", "plain", "outline", "outline", "shadow"]), style.randint(3, 7)
+        finish = style.choice(["plain", "plain", "outline", "outline", "shadow"])
+        line = style.randint(3, 7)
         light = style.choice([paint.WHITE] * 4 + [self.paper, paint.pick(style, "yellow")])
         dark = style.choice([paint.BLACK] * 3 + [paint.mix(paint.pick(style, "any"), paint.BLACK, 0.5)])
         mask = cv2.resize(self._art.text(sign, self._typeface), None, fx=style.uniform(0.75, 1.25), fy=1)
@@ -186,7 +201,9 @@ class DetailedCards:
             if shape and self._shown_by not in ("badge", "oval", "ink"):
                 illustration.badge(face, shape, x, y, height * 0.8 * room, rim)
                 illustration.badge(face, shape, x, y, height * 0.73 * room, plate)
-            row, column, reach = int(y * len(face)), int(x * face.shape[1]), round(height * min(self._pixels) * 0.4)
+            row = int(y * len(face))
+            column = int(x * face.shape[1])
+            reach = round(height * min(self._pixels) * 0.4)
             under = face[max(0, row - reach) : row + reach, max(0, column - reach) : column + reach]
             behind = paint.lightness(cv2.mean(under))
             ink = light if behind < 150 else dark
@@ -234,7 +251,8 @@ class DetailedCards:
         """The printed side of a card."""
         if token[0] == "M":
             return self._momo(token)
-        colour, style = self._colours.get(token[0]), self._rng("empty stall")
+        colour = self._colours.get(token[0])
+        style = self._rng("empty stall")
         face = self._coloured(token, colour) if colour else self._two_coloured(token)
         if token[1] != "-":
             self._print_numbers(face, token[1], colour or _PURPLE)

@@ -32,7 +32,9 @@ class PierEdition:
         detailed = detailed or printed
         self._printed = printed
         rng = Random(f"pier {seed}")
-        self._seed, self.art, self._detailed = seed, art or Art(), detailed
+        self._seed = seed
+        self.art = art or Art()
+        self._detailed = detailed
         stretch = math.sqrt(rng.choice([1, 1, 1, rng.uniform(1, 1.55), rng.uniform(0.68, 1.45)]))
         self.size = CARD / stretch, CARD * stretch
         self._pixels = round(_CARD_PX / stretch), round(_CARD_PX * stretch)
@@ -60,7 +62,8 @@ class PierEdition:
     def _back(self) -> np.ndarray:
         rng = self._rng("back")
         colour = paint.mix(paint.pick(rng, "any"), (110, 100, 30), 0.5)
-        face, step = paint.sheet(*self._pixels, colour), rng.randint(8, 40)
+        face = paint.sheet(*self._pixels, colour)
+        step = rng.randint(8, 40)
         face[::step] = face[:, :: rng.choice([step, 999])] = paint.mix(colour, paint.WHITE, 0.3)
         if self._detailed and rng.random() < 0.6:
             face = illustration.textured(rng, *self._pixels, colour, rng.uniform(0.03, 0.15))
@@ -71,7 +74,8 @@ class PierEdition:
 
     def face(self, card: str) -> np.ndarray:
         if card not in self._faces:
-            face, rng = self._back() if card == "#" else self._print.front(card), self._rng("paper")
+            face = self._back() if card == "#" else self._print.front(card)
+            rng = self._rng("paper")
             self._faces[card] = paint.mottled(rng, face, rng.uniform(0, 0.05), rng.randint(8, 50))
         return self._faces[card]
 
@@ -86,7 +90,8 @@ class PierEdition:
             paint.pick(rng, rng.choice(["sky", "teal", "sand", "cream", "any"])), paint.WHITE, rng.random() / 2
         )
         face = illustration.textured(rng, round(size[0] * 2), round(size[1] * 2), ground, rng.uniform(0.01, 0.08))
-        spaces, typeface = rng.choice([0, 0, 3, 4, 5]), rng.randrange(10**6)
+        spaces = rng.choice([0, 0, 3, 4, 5])
+        typeface = rng.randrange(10**6)
         for y in (0.2, 0.4, 0.6, 0.8):
             fish = self.art.picture(rng, "thing")
             illustration.place(face, fish, 0.15 if spaces else 0.5, y, 0.2 if spaces else rng.uniform(0.25, 0.5))
@@ -111,7 +116,8 @@ class PierEdition:
 
     def pier(self, rng: Random, tokens: Mapping[Place, str], origin: Point = (0, 0)) -> Layout:
         """With an equal `rng`, a card lies the same way whatever else is on the table."""
-        gap, hands = rng.choice([rng.uniform(0.01, 0.08), rng.uniform(0.03, 0.2)]), rng.random()
+        gap = rng.choice([rng.uniform(0.01, 0.08), rng.uniform(0.03, 0.2)])
+        hands = rng.random()
         if self._printed and rng.random() < 0.7:
             gap = rng.uniform(-0.01, 0.015)
         pitch = self.size[0] + gap * CARD, self.size[1] + gap * CARD * rng.uniform(0.8, 1.2)
@@ -120,7 +126,8 @@ class PierEdition:
         turns = rng.choice([[0], [0], [0, 2], [0, 1, 2, 3] if self.size[0] == self.size[1] else [2]])
         slack = CARD * (0.012 + gap * 0.4)
         for place, token in tokens.items():
-            card, own = token.removesuffix("*"), Random(f"{hands} {place} {token[:2]}")
+            card = token.removesuffix("*")
+            own = Random(f"{hands} {place} {token[:2]}")
             slip = np.array([own.uniform(-slack, slack), own.uniform(-slack, slack)])
             centre = layout.centres[place] = layout.node(*place) + slip
             turn = own.gauss(0, 0.015 + gap * 0.2) + own.choice(turns) * math.pi / 2
@@ -152,7 +159,8 @@ class PierEdition:
 
     def strays(self, rng: Random, layout: Layout) -> tuple[list[Solid], list[np.ndarray]]:
         """Spare inspectors round a pier, and sometimes the deck; and where the deck lies."""
-        solids, decks = [], []
+        solids = []
+        decks = []
         for _ in range(rng.randrange(3)):
             solids.append(self.inspector(rng, photos.beside(rng, layout, CARD * 0.4)))
         if rng.random() < 0.3:

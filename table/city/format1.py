@@ -20,7 +20,8 @@ from table.city.state import CityState
 from table.city.steps import Fault, Kind, Step, differences
 from table.errors import NotFormat1
 
-_ROUNDS, _FREE_FROM_ROUND = 15, 13
+_ROUNDS = 15
+_FREE_FROM_ROUND = 13
 _ZONES = ["111111", "122221", "123321", "123321", "122221", "111111"]
 _LAYOUTS = {
     "landlocked": {"zones": _ZONES, "concrete": ["xxxxxx", *["x....x"] * 4, "xxxxxx"], "beach": list(BARE)},
@@ -45,7 +46,9 @@ class _Replay:
     """The old release's state, with the steps that led to it. `state` adds their results."""
 
     def __init__(self, setup: CitySetup) -> None:
-        self.setup, self.round, self.ended = setup, setup.first, False
+        self.setup = setup
+        self.round = setup.first
+        self.ended = False
         self.seats = range(len(setup.names))
         self.cities = [City()] * len(setup.names)
         self.steps: list[Step] = []
@@ -121,7 +124,9 @@ class _Replay:
             )
 
         self.steps = [step for step in self.steps if not goes(step)]
-        self.round, self.drops[number], self.cities[seat] = number, self.played_from[number, seat], part.before
+        self.round = number
+        self.drops[number] = self.played_from[number, seat]
+        self.cities[seat] = part.before
         self.ended = False
         for step in since:  # they now come before the move, and the last leaves the board as it is
             after = board if step is since[-1] else self.cities[seat]

@@ -37,13 +37,15 @@ class CityPart:
         return Said("drop", state.setup.deals[state.round - 1].split())
 
     def confirmed(self, state: CityState, seat: int) -> list[Said]:
-        city, seat_id = state.cities[seat], state.ids[seat]
+        city = state.cities[seat]
+        seat_id = state.ids[seat]
         cells = [Said("cell", {"type": city[cell], "cells": [cell]}, seat_id) for cell in state.doubted_places(seat)]
         return [*cells, Said("board", None, seat_id)] if seat in state.missing else cells
 
     def told(self, event: Json, state: CityState) -> Phrase | None:
         is_word = event["type"] == "said"
-        kind, seat = event["field"] if is_word else event["type"], event.get("seat") or 0
+        kind = event["field"] if is_word else event["type"]
+        seat = event.get("seat") or 0
         if is_word:
             seat = state.ids.index(seat) if seat in state.ids else 0
         name = state.setup.name(min(seat, len(state.seats) - 1))

@@ -37,13 +37,15 @@ def board(state: CityState, seat: int) -> City:
 
 def worked_out(state: CityState) -> CityState:
     """With the results of its steps. Its `round` is the last that has begun, and moves on if all have played it."""
-    cities, done = [state.setup.empty_city] * len(state.seats), list[Step]()
+    cities = [state.setup.empty_city] * len(state.seats)
+    done = list[Step]()
     for step in state.steps:
         done.append(_with_results(replace(state, steps=(*done, *state.steps[len(done) :])), step, cities[step.seat]))
         cities[step.seat] = done[-1].after
     state = replace(state, steps=tuple(done))
     for seat in state.waiting if state.drop else ():
-        city, offer = cities[seat], state.offer(seat)
+        city = cities[seat]
+        offer = state.offer(seat)
         if not moves.bars_a_colour(state.round + state.unsure_rounds):  # the bar may have been lifted
             offer = replace(offer, taken=None)
         could_make_room = "relocate" in offer.powers and city.cells_of(EMPTY)
@@ -55,7 +57,8 @@ def worked_out(state: CityState) -> CityState:
 
 def _with_results(state: CityState, step: Step, before: City) -> Step:
     """`step.after` has only the faces of the bonus tiles."""
-    city, offer = before, state.offer(step.seat, step.round)
+    city = before
+    offer = state.offer(step.seat, step.round)
     if step.move.relocate and city[step.move.relocate[0]] != EMPTY and city[step.move.relocate[1]] == EMPTY:
         city = moves.relocated(city, *step.move.relocate)
     after = replace(city.changed(step.changes), bonus_flipped=step.after.bonus_flipped)

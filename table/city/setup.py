@@ -32,7 +32,8 @@ class CitySetup(Setup):
         return City(side=self.side, layout=self.settings.layouts[self.side], bonus=self.bonus)
 
     def dealt(self, rng: Random) -> Self:
-        drops, bag = [], CUBES
+        drops = []
+        bag = CUBES
         for _ in range(ROUNDS):
             drops.append(shaker.shake(rng, bag))
             bag = shaker.bag_after(drops[-1], bag) if "bag" in self.house_rules else bag

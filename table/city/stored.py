@@ -64,7 +64,8 @@ def _setup(data: Json) -> CitySetup:
 
 
 def _step(number: int, data: Json, before: City) -> Step:
-    rows, faces = tuple(data["rows"].split()), tuple(data.get("faces", UNSEEN))
+    rows = tuple(data["rows"].split())
+    faces = tuple(data.get("faces", UNSEEN))
     return Step(
         number,
         data["seat"],
@@ -85,7 +86,8 @@ def _numbered(data: Json, prefix: str) -> list[tuple[int, Any]]:
 
 def restored(data: Json) -> CityState:
     """See `GamePart.restored`. Format 2 lacks the keys that have defaults here."""
-    setup, steps = _setup(data["setup"]), []
+    setup = _setup(data["setup"])
+    steps = []
     cities = [setup.empty_city] * len(setup.names)
     for number, round_steps in _numbered(data, _ROUND):
         for step in round_steps:

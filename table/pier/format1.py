@@ -53,7 +53,8 @@ def _pier(position: object, settings: PierSettings) -> Pier:
 
 
 def _with_step(state: PierState, event: Json) -> PierState:
-    after, is_turn = _pier(event.get("position"), state.setup.settings), event["type"] == "move"
+    after = _pier(event.get("position"), state.setup.settings)
+    is_turn = event["type"] == "move"
     if is_turn and not state.pier:
         raise NotFormat1()
     if event.get("move"):

@@ -13,7 +13,8 @@ from table.tracker.evidence import Said
 
 def card_said(state: PierState, place: tuple[int, int], token: str) -> Said:
     """A person's word on one place, which may lie outside the pier as it is on record. "." is no card."""
-    top, left = min(place[0], 0), min(place[1], 0)
+    top = min(place[0], 0)
+    left = min(place[1], 0)
     tokens = {(row - top, column - left): here for (row, column), here in {**state.tokens(), place: token}.items()}
     return Said(
         "card", {"place": [place[0] - top, place[1] - left], "rows": notation.token_rows(tokens, trim=False)}, 0

@@ -35,7 +35,8 @@ def following(setup: PierSetup, previous: Step | None, step: Step, after: Pier, 
 
 def _level(state: PierState) -> int:
     """The lowest that has the cards seen; or the one that was said, if it has them."""
-    pier, deck = state.pier or Pier({}), state.setup.settings.deck
+    pier = state.pier or Pier({})
+    deck = state.setup.settings.deck
     shown = {*pier.cards.values(), *filter(None, [state.drawn]), *["M"] * pier.momo_removed} - {cards.FACE_DOWN}
     seen = {"M" if cards.is_momo(card) else card for card in shown}
     played = len(pier.cards) + pier.momo_removed - cards.RING
@@ -49,7 +50,9 @@ def _level(state: PierState) -> int:
 
 def scored(state: PierState, typed: int | None = None) -> PierState:
     """With the turn, level and score that its steps lead to, unless the total was `typed`."""
-    setup, pier, level = state.setup, state.pier, _level(state)
+    setup = state.setup
+    pier = state.pier
+    level = _level(state)
     last = len(setup.deals) - cards.RING if setup.deals else cards.level_turns(level, setup.settings.deck)
     state = replace(state, level=level, last=last, turn=state.steps[-1].next_turn if pier else setup.first)
     if typed is not None:

@@ -20,7 +20,8 @@ class PierSetup(Setup):
     level: int | None = None
 
     def dealt(self, rng: Random) -> Self:
-        level, deck = self.level or 0, self.settings.deck
+        level = self.level or 0
+        deck = self.settings.deck
         deals = rng.sample(cards.level_cards(level, deck), cards.RING + cards.level_turns(level, deck))
         return replace(self, practice=True, level=level, deals=tuple(deals))
 

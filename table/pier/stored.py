@@ -59,7 +59,9 @@ def _step(data: Json, before: Pier | None, settings: PierSettings) -> Step:
 
 def restored(data: Json) -> PierState:
     """See `GamePart.restored`."""
-    given, steps, score = data["setup"], list[Step](), Score(**data["score"])
+    given = data["setup"]
+    steps = list[Step]()
+    score = Score(**data["score"])
     setup = PierSetup(settings=PierSettings.parse(given["settings"]), level=given["level"], **restored_setup(given))
     while step := data.get(f"step {len(steps)}"):
         steps.append(_step(step, steps[-1].after if steps else None, setup.settings))

@@ -15,7 +15,8 @@ from table.record.state import Setup, State, is_label
 from table.tracker import evidence as stored_evidence
 from table.tracker.evidence import Evidence, Picture, Said, without_rereadings
 
-UNDO, REDO = "undo", "redo"
+UNDO = "undo"
+REDO = "redo"
 OLD_SETUP = "format 1"  # in the opening of a migrated game: its set-up as it was, which exports still give
 _SENTENCES = {
     "name": Phrase("The names are changed."),
@@ -153,12 +154,15 @@ class Game:
 
     def then(self, *entries: Entry) -> "Game":
         """The game with more entries in its log."""
-        events, undone = self.events, self.undone
+        events = self.events
+        undone = self.undone
         for number, entry in enumerate(entries, start=self.version + 1):
             if isinstance(entry, Event):
-                events, undone = (*events, replace(entry, number=number)), ()
+                events = (*events, replace(entry, number=number))
+                undone = ()
             elif entry.type == REDO:
-                events, undone = events + undone[: entry.count], undone[entry.count :]
+                events = events + undone[: entry.count]
+                undone = undone[entry.count :]
             else:
                 events, undone = events[: -entry.count], events[-entry.count :] + undone
         return replace(self, events=events, undone=undone, version=self.version + len(entries))
@@ -187,7 +191,8 @@ class Game:
         """The state once there is more evidence."""
         if all(map(is_label, more)):
             return self.state.labelled(more)
-        told, was = self._retold([*self.evidence, *more]), self.state
+        told = self._retold([*self.evidence, *more])
+        was = self.state
         # The rules may have changed since a game ended. Its result stands until something is said that bears on it.
         if not was.finished or self._standing(told) == self._standing(was):
             return told

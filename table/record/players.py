@@ -57,7 +57,8 @@ def known_names(games: Games) -> list[str]:
 
 def rename(games: Games, old: str, new: str) -> int:
     """Changes a name in every game, and returns how many there were. Raises BadInput if two in one would be the same."""
-    old, new = same_name_key(clean_name(old)), clean_name(new)
+    old = same_name_key(clean_name(old))
+    new = clean_name(new)
     found = games_of(games, old)
     for summary in found:
         clean_names([new if same_name_key(name) == old else name for name in summary.names])

@@ -19,7 +19,8 @@ def owners_settings(profile: Profile, game: str) -> Settings:
 
 def would_change(game: Game, profile: Profile) -> bool:
     """Whether the owner's copy is no longer as the game has it. An invented game has nothing to do with that copy."""
-    own, setup = owners_settings(profile, game.setup.game), game.setup
+    own = owners_settings(profile, game.setup.game)
+    setup = game.setup
     differs = own.spelled_out() != setup.settings.spelled_out()
     return differs and not (setup.deals or setup.demo) and set(own.stand_ins) <= set(setup.settings.stand_ins)
 

@@ -81,7 +81,8 @@ def read(db: sqlite3.Connection, game_id: int, column: str) -> Any:
 def load(db: sqlite3.Connection, game_id: int) -> Game:
     """Raises NoSuchGame or DamagedGame."""
     (version,) = game_row(db, game_id, "CAST(version AS INTEGER)")
-    opening, dates = read(db, game_id, "opening"), Dates(**read(db, game_id, "dates"))
+    opening = read(db, game_id, "opening")
+    dates = Dates(**read(db, game_id, "dates"))
     query = "SELECT CAST(body AS BLOB), CAST(result AS BLOB) FROM events WHERE game = ? ORDER BY version"
     entries: list[Entry] = []
     for sealed_body, sealed_result in db.execute(query, (game_id,)).fetchall():
@@ -119,9 +120,11 @@ def insert(db: sqlite3.Connection, game: Game, key: str | None) -> Game:
 def append(db: sqlite3.Connection, game: Game, entry: Entry, at: str, key: str | None) -> Game:
     """Adds an entry to a game's log. `save_outcome` must follow the last."""
     if isinstance(entry, Event):
-        body, result = sealed({"event": entry.body, "joined": entry.joined}), sealed(entry.result)
+        body = sealed({"event": entry.body, "joined": entry.joined})
+        result = sealed(entry.result)
     else:
-        body, result = sealed(vars(entry)), None
+        body = sealed(vars(entry))
+        result = None
     db.execute("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?)", (game.id, game.version + 1, at, key, body, result))
     return game.then(entry)
 

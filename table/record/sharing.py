@@ -46,7 +46,8 @@ def csv_lines(summaries: Iterable[Summary]) -> Iterator[str]:
 
 def bg_stats_link(summary: Summary) -> str:
     """An address that hands a decided game to the BG Stats app."""
-    part, seats = part_for(summary.game), range(len(summary.names))
+    part = part_for(summary.game)
+    seats = range(len(summary.names))
     started = datetime.fromisoformat(summary.started)
     ended = datetime.fromisoformat(summary.ended or summary.started)
     # The winner is ahead even on equal points, having won the tie-break.

@@ -189,7 +189,9 @@ class State(ABC):
 
     def labelled(self, evidence: Sequence[Evidence]) -> Self:
         """With what has been said that changes no move or score: names, saving, a question's photo, an old mark."""
-        names, saved, shots = list(self.setup.names), self.setup.saved, dict(self.shots)
+        names = list(self.setup.names)
+        saved = self.setup.saved
+        shots = dict(self.shots)
         doubts = self.doubts
         for said in evidence:
             if not is_label(said):

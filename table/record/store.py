@@ -257,7 +257,8 @@ class Games:
         )
 
     def _load(self, db: sqlite3.Connection, game_id: int) -> Game:
-        stamp, known = self._stamp(db, game_id), self._loaded.get(game_id)
+        stamp = self._stamp(db, game_id)
+        known = self._loaded.get(game_id)
         if known and known[0] == stamp:
             return known[1]
         try:

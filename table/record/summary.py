@@ -63,7 +63,8 @@ class Summary(Result):
 
 
 def summary_of(game: Game) -> Summary:
-    state, setup = game.state, game.setup
+    state = game.state
+    setup = game.setup
     return Summary(
         **vars(state.result),
         id=game.id,
@@ -83,7 +84,9 @@ def summary_of(game: Game) -> Summary:
 
 def export_of(game: Game) -> dict[str, Any]:
     """One game, for other programs. The positions are in the notation that `tablescore score` reads."""
-    state, result, own = game.state, game.state.result, game.part.exported(game.state)
+    state = game.state
+    result = game.state.result
+    own = game.part.exported(game.state)
     unused = game.opening.get(OLD_SETUP, {})
     setup = _EXPORTED_SETUP | unused | own.pop("setup")
     setup["bonus"] = game.opening["setup"].get("bonus")  # as at the start; the positions have the goals set since

@@ -65,7 +65,8 @@ class _Commentary:
         self.asked: set[object] = set()  # what the players would have been asked about
 
     def update(self, game: Game, at: float) -> None:
-        last, self._game = self._game, game
+        last = self._game
+        self._game = game
         if last and (last.id, last.version) == (game.id, game.version):
             return
         if not last or (last.id, last.state.ids) != (game.id, game.state.ids):
@@ -167,7 +168,8 @@ def _save(game: Game) -> int:
 
 
 def _result(game: Game, commentary: _Commentary) -> dict[str, Any]:
-    state, result = game.state, game.state.result
+    state = game.state
+    result = game.state.result
     unasked = {(game.id, doubt.about, doubt.seat) for doubt in state.open_doubts if doubt.matters}
     return {
         "kind": game.setup.game,
@@ -183,9 +185,11 @@ def _result(game: Game, commentary: _Commentary) -> dict[str, Any]:
 
 
 def _in_words(answer: Json, game: Game) -> str:
-    lines, result = [], game.state.result
+    lines = []
+    result = game.state.result
     for seat, position in enumerate(answer["positions"]):
-        total, lacking = result.totals[seat], ", ".join(result.lacks[seat])
+        total = result.totals[seat]
+        lacking = ", ".join(result.lacks[seat])
         points = f"no total, for lack of: {lacking}" if total is None else f"{total} points"
         points += f", without the {lacking}" if lacking and total is not None else ""
         lines += ["", f"{result.name(seat)}: {points}"]

@@ -81,7 +81,8 @@ class Site:
         return self.station.alive or not self._upkeep.games_are_open.is_set()
 
     def _start_station(self, services: Services) -> Station:
-        hardware, demo = self.box.hardware, self._args.demo
+        hardware = self.box.hardware
+        demo = self._args.demo
         camera: Camera | None
         if demo:
             from simulator.demo import Demo  # large, and needed for nothing else

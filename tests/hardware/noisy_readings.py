@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from calibration.profile import Profile
-from device.eye import Eye, Found
+from device.eye import Eye, Spotted
 from device.watcher import Watcher
 from scoring.pier.cards import CARDS
 from table.album import Album
@@ -68,7 +68,7 @@ class _DictatedEye(Eye):
 
     def search(self):
         self.bare = not self._things
-        return [Found(one, self.frame, one.lattice) for _, one in sorted(self._things.items())]
+        return [Spotted(one, self.frame, one.lattice) for _, one in sorted(self._things.items())]
 
     def read(self, subject, area, north, without=()):
         inside = (found for found in self.search() if areas.holds(area, found.centre / _SIZE))

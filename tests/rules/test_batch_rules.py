@@ -45,7 +45,7 @@ def test_every_last_placement_is_rated_at_its_true_score(seed):
 
 def test_a_batch_of_piers_scores_as_each_does_alone():
     piers = [random_pier(Random(seed)) for seed in range(400)]
-    games = pier_features.Games.of(piers, [[]] * len(piers), [0] * len(piers))
+    games = pier_features.FixedParts.of(piers, [[]] * len(piers), [0] * len(piers))
     scores, _ = pier_features.describe(batch.Piers.of(piers, 17, range(len(piers))), games)
     assert list(scores) == [pier_score(pier).total for pier in piers]
 
@@ -61,7 +61,7 @@ def test_a_batch_finds_every_turn_and_its_true_score(seed):
     turns, values = pier_search.replies(
         batch.Piers.of([pier], len(pier.cards) + 1, [0]),
         np.array([batch.encode(card, pier.rules)]),
-        pier_features.Games.of([pier], [[]], [0]),
+        pier_features.FixedParts.of([pier], [[]], [0]),
         network=lambda features: np.zeros(features.shape[1]),
     )
     found = [pier_moves.play(pier, card, pier_search.decode(move, pier)) for move in turns.moves]

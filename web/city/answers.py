@@ -69,7 +69,8 @@ def relocate(game_id: int) -> Response:
 @blueprint.post("/barred")
 def barred(game_id: int) -> Response:
     view = city_view(game_id)
-    seat, colour = view.meant_seat, forms.choice("taken", (*CUBES, "none"))
+    seat = view.meant_seat
+    colour = forms.choice("taken", (*CUBES, "none"))
     return view.say_if_current(seat, lambda: [Said("barred", colour if colour in CUBES else "", view.state.ids[seat])])
 
 
@@ -83,7 +84,8 @@ def _cubes_so_far() -> str:
 @blueprint.get("/drop")
 def drop(game_id: int) -> str:
     """Taps in the next drop, cube by cube. Those so far are in the address."""
-    view, cubes = city_view(game_id), _cubes_so_far()
+    view = city_view(game_id)
+    cubes = _cubes_so_far()
     board = drawing.of_cubes(dict(zip(drawing.DROP_PLACES, cubes, strict=False)))
     board.mark(drawing.DROP_PLACES[len(cubes) : len(cubes) + 1], "chosen")
     choices = {letter: drawing.cell(letter) for letter in CUBES}
@@ -93,7 +95,8 @@ def drop(game_id: int) -> str:
 @blueprint.post("/drop")
 def add_cube(game_id: int) -> ResponseReturnValue:
     """The ninth cube records the drop, unless another phone has tapped in the same one."""
-    view, cubes = city_view(game_id), _cubes_so_far()
+    view = city_view(game_id)
+    cubes = _cubes_so_far()
     if len(cubes) < shaker.DROPPED:
         return forms.go(view.url(".drop", cubes=cubes))
     rows = notation.parse_drop([cubes[:3], cubes[3:6], cubes[6:]], "The drop")

@@ -19,8 +19,11 @@ blueprint = Blueprint("bonus_tiles", __name__, url_prefix="/games/<int:game_id>/
 @blueprint.get("")
 def show(game_id: int) -> str:
     view = city_view(game_id)
-    seat, tile = view.meant_seat, forms.number("tile", 0, CORNER_TILE) or 0
-    city, shot, back = view.state.cities[seat], view.state.shots.get(seat), forms.local_url("back", view.url())
+    seat = view.meant_seat
+    tile = forms.number("tile", 0, CORNER_TILE) or 0
+    city = view.state.cities[seat]
+    shot = view.state.shots.get(seat)
+    back = forms.local_url("back", view.url())
     board = drawing.of_city(city)
     for number, other in board.edge.items():
         other.link = view.url(".show", seat, tile=number, back=back)
@@ -64,7 +67,8 @@ def _earned_said(state: CityState, seat: int, tile: int) -> list[Said]:
 def say(game_id: int) -> Response:
     """Goes on to the next tile that may have been earned, or in a game under way, whose goals are not known."""
     view = city_view(game_id)
-    seat, tile = view.meant_seat, forms.number("tile", 0, LINE_TILES[-1]) or 0
+    seat = view.meant_seat
+    tile = forms.number("tile", 0, LINE_TILES[-1]) or 0
     if view.game.setup.deals:
         raise forms.malformed()
     if forms.last("goals"):

@@ -44,7 +44,8 @@ def cell(letter: str) -> Cell:
 
 
 def _edge(city: City) -> dict[int, EdgeTile]:
-    progress, tiles = {tile.tile: tile.missing for tile in bonus.progress(city)}, {}
+    progress = {tile.tile: tile.missing for tile in bonus.progress(city)}
+    tiles = {}
     doubtful = bonus.doubtful(city)
     for tile in (*LINE_TILES, CORNER_TILE):
         goals = ("corner",) if tile == CORNER_TILE else city.goals_of(tile) or ()
@@ -56,7 +57,8 @@ def _edge(city: City) -> dict[int, EdgeTile]:
 
 def of_city(city: City, turn: int = 0, edge: bool = True) -> Board:
     """With `edge`, its bonus tiles lie round it: `board.edge[n]` is tile n."""
-    cells, layout = {place: cell(city[place]) for place in CELLS}, city.layout
+    cells = {place: cell(city[place]) for place in CELLS}
+    layout = city.layout
     for (row, column), one in cells.items():
         place = row, column
         one.ground = Ground(layout.zones[row][column], marked(layout.concrete, place), marked(layout.beach, place))

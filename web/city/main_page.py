@@ -71,7 +71,8 @@ def small_board(view: View, seat: int) -> Board:
 def _explained(view: View, seat: int) -> dict[str, Any]:
     """The board. A tap on a tile says what it earns, and one on an empty or doubtful cell opens the editor."""
     state: CityState = view.state
-    city, at = state.cities[seat], forms.place("why")
+    city = state.cities[seat]
+    at = forms.place("why")
     result = score_of(city)
     notes = result.notes if advice.quotes_points(state) else result.certain_notes
     board = drawing.of_scored_city(city, notes if state.over else (), view.holder.turn)
@@ -91,7 +92,9 @@ def _explained(view: View, seat: int) -> dict[str, Any]:
 def _moving(view: View, seat: int) -> dict[str, Any]:
     """The drop's patterns; and the hints, or where the chosen pattern fits, or a placement that is being tried."""
     state: CityState = view.state
-    city, offer, current = state.cities[seat], state.offer(seat), view.is_current(seat)
+    city = state.cities[seat]
+    offer = state.offer(seat)
+    current = view.is_current(seat)
     colour = forms.choice("colour", CUBES, "") if current else ""
     chosen = placing(city, offer, colour, forms.number("turn", 0, 3) or 0, forms.place("at"))
     shown: dict[str, Any] = {
@@ -138,7 +141,9 @@ def _with_move(view: View, seat: int, hint: Hint[CityMove], lit: bool = True) ->
 
 def _hinted(view: View, seat: int) -> dict[str, Any]:
     state: CityState = view.state
-    city, offer, outlook = state.cities[seat], state.offer(seat), advice.outlook(state, seat, state.round)
+    city = state.cities[seat]
+    offer = state.offer(seat)
+    outlook = advice.outlook(state, seat, state.round)
     offered = services().worker.run(hints.hints, city, offer, outlook, advice.quotes_points(state))
     if not offered:
         return {}
@@ -157,8 +162,11 @@ def _hinted(view: View, seat: int) -> dict[str, Any]:
 
 def _relocating(view: View, seat: int) -> dict[str, Any]:
     """The power that moves a tile: a tap on the tile, then on an empty cell."""
-    city, tiles = view.state.cities[seat], view.state.tokens(seat)
-    empty, source, target = city.cells_of(EMPTY), forms.place("source"), forms.place("target")
+    city = view.state.cities[seat]
+    tiles = view.state.tokens(seat)
+    empty = city.cells_of(EMPTY)
+    source = forms.place("source")
+    target = forms.place("target")
     if not source or source not in tiles:
         return {"relocating": True, "board": drawing.of_city(city, view.holder.turn).offer("source", tiles)}
     target = target if target in empty else None

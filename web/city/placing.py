@@ -11,7 +11,7 @@ from scoring.fields import Place
 
 
 @dataclass(frozen=True)
-class Placing:
+class ChosenPattern:
     """`fits` has each colour of the drop, and whether it may be laid. `options` are the placements of the chosen
     `colour` at this `turn` of its pattern, and `next_turn` is another that fits, if a power allows one.
     """
@@ -36,16 +36,16 @@ def handle(move: CityMove) -> Place:
     return move.cells[distances.index(min(distances))]
 
 
-def placing(city: City, offer: Offer, colour: str, turn: int, at: Place | None) -> Placing:
+def placing(city: City, offer: Offer, colour: str, turn: int, at: Place | None) -> ChosenPattern:
     """What a player's taps have come to. The pattern covers the tapped cell, with its handle as near as will fit."""
     legal = moves.legal_moves(city, offer)
     fits = {letter: any(move.type == letter for move in legal) for letter in shaker.colours(offer.drop)}
     turns = sorted({move.turn for move in legal if move.type == colour})
     if not turns:
-        return Placing(fits)
+        return ChosenPattern(fits)
     turn = turn if turn in turns else turns[0]
     next_turn = turns[(turns.index(turn) + 1) % len(turns)] if len(turns) > 1 else None
     options = [move for move in legal if (move.type, move.turn) == (colour, turn)]
     covering = (move for move in options if at in move.cells)
     move = min(covering, key=lambda move: math.dist(handle(move), at or (0, 0)), default=None)
-    return Placing(fits, colour, turn, next_turn, options, move)
+    return ChosenPattern(fits, colour, turn, next_turn, options, move)

@@ -23,7 +23,7 @@ from vision.reading import tokens_of
 from web import forms, language, memory
 from web.boards import Board
 from web.city import drawing, main_page, words
-from web.play.protocol import Comparison, Editable, Notice, PlayPages, Scene
+from web.play.protocol import BetterMove, Editable, Notice, PlayPages, Scene
 from web.play.view import View
 
 
@@ -128,7 +128,8 @@ def _editable(view: View, subject: str) -> Editable:
         return Editable("city", state.tokens(seat), board, state.doubted_places(seat), state.shots.get(seat), cell_said)
     if not state.drops:
         raise forms.malformed()
-    cubes, doubt = tokens_of("shake", state.drops[max(state.drops)]), state.doubted(About.DROP)
+    cubes = tokens_of("shake", state.drops[max(state.drops)])
+    doubt = state.doubted(About.DROP)
 
     def cube_said(at: Place, letter: str) -> Said:
         return Said("cubes", drawing.rows({**cubes, at: letter}, 3))
@@ -149,14 +150,15 @@ def _scene(view: View, frame: Frame) -> Scene:
     turn = view.holder.turn
     boards = [drawing.of_city(city, turn, edge=False) for city in frame.cities]
     if frame.seat is not None and frame.before:
-        before, after = frame.before, frame.cities[frame.seat]
+        before = frame.before
+        after = frame.cities[frame.seat]
         boards[frame.seat].mark((cell for cell in boards[frame.seat].cells if before[cell] != after[cell]), "new")
     return Scene(boards, drawing.of_drop(frame.drop, turn) if frame.drop else None)
 
 
-def _comparison(view: View, miss: Miss) -> Comparison:
+def _comparison(view: View, miss: Miss) -> BetterMove:
     step = miss.step
-    return Comparison(
+    return BetterMove(
         Phrase("Round {number} cost about {cost}", number=step.round, cost=f"{miss.cost:.1f}"),
         _with_move(step.after.changed(dict.fromkeys(step.move.cells, EMPTY)), step.move, view),
         _with_move(step.before, miss.better.move, view, miss.better),

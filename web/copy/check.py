@@ -21,7 +21,7 @@ from vision.reading import tokens_of
 from vision.subjects import subjects as findable
 from web import forms, language, limits, memory, pin, protocol
 from web.copy import parts
-from web.copy.comparison import MOST_ACROSS, Comparison
+from web.copy.comparison import MOST_ACROSS, CheckedPhoto
 from web.copy.protocol import copies, copy_of
 from web.services import services
 
@@ -38,7 +38,7 @@ class CheckDraft:
     """What is left to do about this phone's latest photo of a game."""
 
     photo: str = ""
-    waiting: list[dict] = field(default_factory=list)  # the fields of each Comparison that is still to be confirmed
+    waiting: list[dict] = field(default_factory=list)  # the fields of each CheckedPhoto that is still to be confirmed
     unread: dict[str, str] = field(default_factory=dict)  # each subject that could not be read, with the reason
 
 
@@ -90,8 +90,9 @@ def start() -> Response:
 def show(game: str) -> str:
     draft = _draft(game)
     if draft.waiting:
-        return _compare(game, Comparison(**draft.waiting[0]))
-    copy, taught = copies()[game], _taught()
+        return _compare(game, CheckedPhoto(**draft.waiting[0]))
+    copy = copies()[game]
+    taught = _taught()
     wanted = _unchecked(game) or (list(copy.to_teach) if forms.last("again") or draft.unread else [])
     if not wanted:
         return _result(game)
@@ -123,7 +124,7 @@ def _result(game: str) -> str:
     )
 
 
-def _compare(game: str, comparison: Comparison) -> str:
+def _compare(game: str, comparison: CheckedPhoto) -> str:
     margin = forms.number("margin", 0, 1) or 0
     at = forms.place("at")
     choices = comparison.choices(at)
@@ -156,18 +157,19 @@ def _picture() -> np.ndarray:
 
 def _read(game: str) -> CheckDraft:
     """Reads the photo as Score would, unless it is the one of every piece in the box."""
-    picture, reader = _picture(), services().reader
+    picture = _picture()
+    reader = services().reader
     name = services().album.add(picture, Snapshot())
     wanted = _unchecked(game) or list(copies()[game].to_teach)
     unread = {subject: findable()[subject].not_found for subject in wanted}
     found = {}
     try:
         if (whole_set := copies()[game].whole_set) and whole_set not in _taught():
-            found[whole_set] = Comparison.of(reader.read_set(picture, whole_set), name)
+            found[whole_set] = CheckedPhoto.of(reader.read_set(picture, whole_set), name)
         else:
             things = reader.read_table(picture, None, wanted + _alongside(game)).things
             unread |= {thing.subject: thing.error for thing in things if thing.error}
-            read = [Comparison.of(one.reading, name, one.centre) for one in things if one.reading]
+            read = [CheckedPhoto.of(one.reading, name, one.centre) for one in things if one.reading]
             for comparison in sorted(read, key=lambda one: -len(one.tokens)):  # of several boards, the fullest
                 found.setdefault(comparison.subject, comparison)
     except Absent:
@@ -184,10 +186,10 @@ def photograph(game: str) -> Response:
     return _keep(game, services().worker.run(_read, game))
 
 
-def _shown(game: str) -> tuple[CheckDraft, Comparison | None]:
+def _shown(game: str) -> tuple[CheckDraft, CheckedPhoto | None]:
     """The comparison that the form was about; None if it has been dealt with since."""
     draft = _draft(game)
-    comparison = Comparison(**draft.waiting[0]) if draft.waiting else None
+    comparison = CheckedPhoto(**draft.waiting[0]) if draft.waiting else None
     return draft, comparison if comparison and comparison.name == forms.last("of") else None
 
 
@@ -203,9 +205,11 @@ def put(game: str) -> Response:
     return _keep(game, replace(draft, waiting=[vars(after), *draft.waiting[1:]]), following)
 
 
-def _learn(comparison: Comparison) -> None:
+def _learn(comparison: CheckedPhoto) -> None:
     """Counts it as a test if it is a new one, teaches it, and says what came of that."""
-    profile, subject, check = services().profile, comparison.subject, comparison.check()
+    profile = services().profile
+    subject = comparison.subject
+    check = comparison.check()
     truth = copy_of(subject).truth(subject, comparison.tokens)
     if not check.pieces or not truth["rows"]:
         raise BadInput("There is no piece here to learn from. Take another photo.")
@@ -264,7 +268,7 @@ def corners(game: str) -> str:
     )
 
 
-def _read_marked(name: str, subject: str) -> Comparison:
+def _read_marked(name: str, subject: str) -> CheckedPhoto:
     size = protocol.subjects()[subject].size
     rows, columns = (size or forms.number(side, 1, MOST_ACROSS) for side in ("rows", "columns"))
     shares = forms.share_pairs("corner")
@@ -272,12 +276,13 @@ def _read_marked(name: str, subject: str) -> Comparison:
         raise forms.malformed()
     picture = services().album.picture(name)
     marked = Marked(np.array(shares) * picture.shape[1::-1], (rows, columns))
-    return Comparison.of(services().reader.read(picture, subject, None, marked), name, marked=marked)
+    return CheckedPhoto.of(services().reader.read(picture, subject, None, marked), name, marked=marked)
 
 
 @blueprint.post(f"{_GAME}/corners")
 def read_marked(game: str) -> Response:
-    draft, subject = _draft(game), forms.choice("subject", protocol.subjects())
+    draft = _draft(game)
+    subject = forms.choice("subject", protocol.subjects())
     if forms.last("photo") != draft.photo:
         raise forms.malformed()
     comparison = services().worker.run(_read_marked, draft.photo, subject)

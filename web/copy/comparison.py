@@ -17,7 +17,7 @@ MOST_ACROSS = 20  # rows or columns of something with no border
 
 
 @dataclass(frozen=True)
-class Comparison:
+class CheckedPhoto:
     """It holds only plain values, so that a phone's memory can keep it. Empty places have no token."""
 
     subject: str
@@ -33,7 +33,7 @@ class Comparison:
     @classmethod
     def of(
         cls, reading: Reading, photo: str, centre: tuple[float, float] | None = None, marked: Marked | None = None
-    ) -> "Comparison":
+    ) -> "CheckedPhoto":
         found = copy_of(reading.subject).tokens(reading)
         tokens = {(int(row), int(column)): str(token) for (row, column), token in found.items()}
         unsure = {(int(row), int(column)) for row, column in reading.unsure}
@@ -86,7 +86,7 @@ class Comparison:
             return list(protocol.subjects()[self.subject].choices(self.tokens.get(place, EMPTY)))
         return list(copy_of(self.subject).edge_choices(place)) if place in self.tokens else []
 
-    def put(self, place: Place, token: str) -> "Comparison":
+    def put(self, place: Place, token: str) -> "CheckedPhoto":
         """With `token` at `place`. Raises BadInput."""
         if token not in self.choices(place):
             raise forms.malformed()

@@ -21,7 +21,8 @@ blueprint.before_request(pin.guard)
 @blueprint.get("")
 def show() -> str:
     """Those that disagree with the others come first, and then the newest. Like labels lie side by side."""
-    profile, page = services().profile, forms.number("page", 0, 10**6) or 0
+    profile = services().profile
+    page = forms.number("page", 0, 10**6) or 0
     odd = services().worker.run(services().reader.contradictions)
     lessons = sorted(profile.lessons.all(), key=lambda lesson: (lesson.id not in odd, -lesson.id))
     listed = []

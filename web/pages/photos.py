@@ -29,7 +29,8 @@ def offer_corners(error: uploads.NothingRead) -> Response:
 
 @blueprint.get("/corners")
 def corners() -> str:
-    name, back = forms.last("photo"), forms.local_url("back")
+    name = forms.last("photo")
+    back = forms.local_url("back")
     services().album.jpeg(name)  # says so now if the photo has gone
     return render_template(
         "corners.html",

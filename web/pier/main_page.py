@@ -60,7 +60,9 @@ def _unseen(state: PierState) -> set[Card]:
 def show(view: View) -> str:
     """The ring to lay out, the turn so far, or the end."""
     state: PierState = view.state
-    pier, card, current = state.pier, state.card, view.is_current(0)
+    pier = state.pier
+    card = state.card
+    current = view.is_current(0)
     if not pier:
         return view.render("pier/pier.html", board=drawing.of_cards({}).include(cards.RING_PLACES))
     shown = _explained(view, pier)
@@ -86,7 +88,9 @@ def show(view: View) -> str:
 def _explained(view: View, pier: Pier) -> dict[str, Any]:
     """A tap on a card says what the final inspection makes of it. One on a gap or a doubt opens the editor."""
     state: PierState = view.state
-    at, inspection, board = forms.place("why"), score(pier), small_board(view)
+    at = forms.place("why")
+    inspection = score(pier)
+    board = small_board(view)
     explained = pier.cards.keys() - set(state.doubted_places(0))
     if not state.setup.deals:
         editable = list(board.cells) if state.card else [*board.cells, *gaps(pier)]

@@ -13,7 +13,7 @@ from table.tracker.doubts import About
 from table.tracker.evidence import Said, Use
 from web import forms
 from web.pier import drawing, main_page, score_board
-from web.play.protocol import Comparison, Editable, Notice, PlayPages, Scene
+from web.play.protocol import BetterMove, Editable, Notice, PlayPages, Scene
 from web.play.view import View
 
 _PARTS = {
@@ -43,7 +43,8 @@ def _notices(view: View) -> list[Notice]:
     state: PierState = view.state
     if not state.pier or not state.markers_are_real or state.scores[0].typed:
         return []
-    doubt, url = state.doubted(About.MARKERS, 0), view.url("score_board.show")
+    doubt = state.doubted(About.MARKERS, 0)
+    url = view.url("score_board.show")
     if not state.markers_known:
         return [Notice("markers", stand_ins.NEEDS["markers"], Phrase("Set them"), url)]
     if doubt and (doubt.is_due or not view.followed):
@@ -76,9 +77,10 @@ def _scene(_: View, frame: Frame) -> Scene:
     return Scene([drawing.of_pier(step.after)])
 
 
-def _comparison(_: View, miss: Miss) -> Comparison:
-    step, better = miss.step, miss.better
-    return Comparison(
+def _comparison(_: View, miss: Miss) -> BetterMove:
+    step = miss.step
+    better = miss.better
+    return BetterMove(
         Phrase("Turn {number} cost about {cost}", number=step.turn, cost=f"{miss.cost:.1f}"),
         drawing.of_move(step.before, step.card, step.move),
         drawing.of_move(step.before, step.card, better.move, better.places_now),

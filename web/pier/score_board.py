@@ -45,7 +45,8 @@ def _as_tapped(state: PierState) -> Pier:
     for fish, track in enumerate(pier.tracks.spaces):
         sent = tapped[1] if tapped and tapped[0] == fish else forms.number(f"fish-{fish}", 0, len(track))
         markers[fish] = markers[fish] if sent is None else min(max(sent, 0), len(track))
-    points, momo = forms.number("points", 0, notation.MOST_POINTS), forms.number("momo", 0, cards.MOMO_COUNT)
+    points = forms.number("points", 0, notation.MOST_POINTS)
+    momo = forms.number("momo", 0, cards.MOMO_COUNT)
     pier = replace(pier, markers=tuple(markers), points=pier.points if points is None else points)
     return pier if momo is None else replace(pier, momo_removed=momo)
 

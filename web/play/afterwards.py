@@ -29,7 +29,8 @@ def replay(game_id: int) -> str:
 def review(game_id: int) -> str:
     """Only after the game, as it gives hints that nobody asked for."""
     view = View(game_id)
-    seat, pages = view.seat or 0, pages_for(view.game.setup.game)
+    seat = view.seat or 0
+    pages = pages_for(view.game.setup.game)
     found = services().worker.run(view.game.part.review, view.state, seat) if view.state.finished else None
     misses = [(miss, pages.comparison(view, miss)) for miss in found.misses] if found else []
     return view.render("play/review.html", seat=seat, review=found, misses=misses)

@@ -128,7 +128,8 @@ def set_starts_games() -> Response:
 
 def _slots(saved: Plan | None, found: Plan) -> Iterator[Slot]:
     for subject in protocol.subjects().values():
-        pages, fixed = pages_for(subject.game), saved.areas.get(subject.name, ()) if saved else ()
+        pages = pages_for(subject.game)
+        fixed = saved.areas.get(subject.name, ()) if saved else ()
         count = pages.seats[-1] if subject.name == pages.own_subject else 1
         known = [*fixed, *found.areas.get(subject.name, ())[len(fixed) :]]
         for number, spare in enumerate(_CORNERS[:count] if count > 1 else [_MIDDLE]):
@@ -140,7 +141,8 @@ def _slots(saved: Plan | None, found: Plan) -> Iterator[Slot]:
 def calibrate() -> str:
     """Every area is on the page from the start, so that adding one loses no other."""
     pin.guard()
-    saved, found = services().profile.plan(), _survey()
+    saved = services().profile.plan()
+    found = _survey()
     shown = saved if saved and "mat" not in found.found else found.plan
     return render_template(
         "play/calibrate.html", slots=list(_slots(saved, found.plan)), plan=shown, calibrated=bool(saved), norths=NORTHS
@@ -152,7 +154,8 @@ def save_plan() -> Response:
     pin.guard()
     if services().profile.plan():
         pin.require_owner()  # as the old one cannot be brought back
-    subjects, corners = request.form.getlist("subject"), forms.share_pairs("corner")
+    subjects = request.form.getlist("subject")
+    corners = forms.share_pairs("corner")
     if services().demo or len(corners) != 2 * len(subjects):
         raise forms.malformed()
     areas = defaultdict(list)

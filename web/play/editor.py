@@ -50,7 +50,8 @@ def _kept_shot(thing: Editable) -> Shot | None:
 
 
 def _page(view: View, template: str, thing: Editable, **values: object) -> str:
-    back, shot = forms.local_url("back", view.url()), _kept_shot(thing)
+    back = forms.local_url("back", view.url())
+    shot = _kept_shot(thing)
     shared = {"thing": thing, "seat": view.meant_seat, "shot": shot, "shape": _shape(thing), "back": back}
     return view.render(template, link=lambda endpoint, **more: _url(view, endpoint, **more), **shared, **values)
 
@@ -59,7 +60,8 @@ def _page(view: View, template: str, thing: Editable, **values: object) -> str:
 def show(game_id: int) -> str:
     """At a place, or else at the first that is doubtful. With no pieces yet, at the first of all."""
     view = View(game_id)
-    thing, at = _editable(view), forms.place("at")
+    thing = _editable(view)
+    at = forms.place("at")
     if at not in thing.board.cells:
         at = min(thing.doubtful or thing.to_fill, default=None) if thing.tokens else (0, 0)
     board = thing.board.include(thing.doubtful).offer("at", list(thing.board.cells))
@@ -83,7 +85,9 @@ def _next_to_fill(thing: Editable, at: Place) -> Place | None:
 def put(game_id: int) -> Response:
     """Goes on to the next doubtful place, or back once there is none. Tapping in with no photo stays here."""
     view = View(game_id)
-    before, at, token = _editable(view), forms.as_place(forms.last("at")), forms.last("put")
+    before = _editable(view)
+    at = forms.as_place(forms.last("at"))
+    token = forms.last("put")
 
     def words() -> list[Said]:
         offered = protocol.subjects()[before.subject].choices(before.tokens.get(at, EMPTY))
@@ -105,7 +109,8 @@ def put(game_id: int) -> Response:
 def all_right(game_id: int) -> Response:
     """One tap for all that is doubtful. It teaches nothing, as the player may not have looked at each place."""
     view = View(game_id)
-    seat, thing = view.meant_seat, _editable(view)
+    seat = view.meant_seat
+    thing = _editable(view)
     if _is_a_seats(view, thing):
         return view.say_if_current(seat, lambda: view.game.part.confirmed(view.state, seat))
     at = min(thing.tokens)  # a word on any cube of a drop gives all nine
@@ -117,12 +122,14 @@ def learn(game_id: int) -> Response:
     """The player says that their changes put a misreading right. It says that it worked only if it did."""
     view = View(game_id)
     thing = _editable(view)
-    shot, rows = _kept_shot(thing), protocol.subjects()[thing.subject].rows(thing.tokens)
+    shot = _kept_shot(thing)
+    rows = protocol.subjects()[thing.subject].rows(thing.tokens)
     if not shot or view.game.setup.demo:
         raise BadInput("That photo is no longer kept. Take it again.")
 
     def teach() -> Learned:
-        picture, corners = services().album.picture(shot.photo), shot.lattice.pixels(outline(_shape(thing)))
+        picture = services().album.picture(shot.photo)
+        corners = shot.lattice.pixels(outline(_shape(thing)))
         x, y = np.clip(corners.mean(axis=0) / picture.shape[1::-1], 0, 1).tolist()
         marked = uploads.as_marked(corners, _shape(thing)) if shot.marked else None
         truth = {"rows": rows}
@@ -182,6 +189,7 @@ def corners(game_id: int) -> str:
 @blueprint.get("/photo/report")
 def report(game_id: int) -> ResponseReturnValue:
     thing = _editable(View(game_id))
-    rows, name = protocol.subjects()[thing.subject].rows(thing.tokens), thing.shot.photo if thing.shot else ""
+    rows = protocol.subjects()[thing.subject].rows(thing.tokens)
+    name = thing.shot.photo if thing.shot else ""
     archive = services().worker.run(services().album.report, name, thing.subject, rows)
     return send_file(io.BytesIO(archive), "application/zip", as_attachment=True, download_name="misread.zip")

@@ -63,8 +63,10 @@ def _gone(error: NoSuchGame) -> tuple[str, int]:
 @limits.takes_a_photo
 def photo(game_id: int) -> Response:
     """A hint that is asked for with a photo of another game begins that game."""
-    view, use = View(game_id), Use(forms.choice("use", list(Use), Use.PLAY))
-    picture, part = uploads.receive(use), view.game.part
+    view = View(game_id)
+    use = Use(forms.choice("use", list(Use), Use.PLAY))
+    picture = uploads.receive(use)
+    part = view.game.part
     shown = part_showing(picture, part)
     assert shown
     setup = view.game.setup
@@ -149,7 +151,8 @@ def names(game_id: int) -> str:
 @blueprint.post("/names")
 def save_names(game_id: int) -> Response:
     """Each field says what it `was`, so that only the names which this phone changed are changed."""
-    view, words = View(game_id), []
+    view = View(game_id)
+    words = []
     for seat in view.state.ids:
         if (typed := request.form.get(f"name-{seat}")) is not None and typed != forms.last(f"was-{seat}"):
             words.append(Said("name", clean_name(typed), seat))

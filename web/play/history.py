@@ -125,7 +125,9 @@ def player() -> str:
 @blueprint.post("/player")
 def rename() -> Response:
     """Joining two players' records cannot be undone, so that asks first, and is the owner's to do."""
-    store, old, new = services().games, forms.last("old"), clean_name(forms.last("name"))
+    store = services().games
+    old = forms.last("old")
+    new = clean_name(forms.last("name"))
     if not new:
         raise BadInput("Give at least one name.")
     if same_name_key(new) != same_name_key(old) and players.games_of(store, new, most=1):

@@ -53,7 +53,8 @@ def show(game: str) -> str:
 
 @blueprint.post("")
 def start(game: str) -> Response:
-    pages, on_screen = pages_for(game), bool(forms.last("on_screen"))
+    pages = pages_for(game)
+    on_screen = bool(forms.last("on_screen"))
     names = request.form.getlist("name")[: forms.number("players", pages.seats[0], pages.seats[-1])]
     watched = bool(forms.last("watched")) and not on_screen and _has_real_camera()
     choices = {**pages.choices(), "names": names, "watched": watched}

@@ -24,7 +24,8 @@ def _entry_url(view: View, stand_in: str) -> str:
 
 def _doubts(view: View) -> list[Notice]:
     """A camera will soon look again, so its doubts are put to the players only once they have lasted."""
-    found, state = [], view.state
+    found = []
+    state = view.state
     doubts = [doubt for doubt in state.open_doubts if doubt.is_due or not view.followed]
     if any(doubt.about == About.OWNERS and doubt.lasted for doubt in doubts):
         found.append(Notice("owners", Phrase("Whose board is whose?"), Phrase("Say"), view.url("game.names")))
@@ -46,7 +47,8 @@ def practice_notice(view: View) -> Notice | None:
     """If the totals rest on the practice set."""
     if not view.result.practice:
         return None
-    text, stand_in = Phrase("Scored with our made-up practice set."), view.state.stand_ins[0]
+    text = Phrase("Scored with our made-up practice set.")
+    stand_in = view.state.stand_ins[0]
     if view.game.setup.deals or view.game.setup.demo:
         return Notice("practice", text, tone="plain")
     if stand_in not in rescoring.owners_settings(services().profile, view.game.setup.game).stand_ins:
@@ -57,7 +59,8 @@ def practice_notice(view: View) -> Notice | None:
 @blueprint.app_template_global()
 def notices(view: View) -> list[Notice]:
     """The most pressing first. That a total rests on the practice set is always said."""
-    state, found = view.state, _doubts(view)
+    state = view.state
+    found = _doubts(view)
     lacks = {name for own in view.result.lacks for name in own}
     if state.over:
         for name in lacks.intersection(state.stand_ins):

@@ -81,7 +81,8 @@ def add_photo(view: View, picture: Picture, meant: bool) -> bool:
 
 def _after_a_photo(view: View, seats_before: int, fitted: Fitted) -> None:
     """Whoever asks for a hint with a photo of one board is taken to own it, unless they have another."""
-    picture, state = fitted.evidence[-1], view.state
+    picture = fitted.evidence[-1]
+    state = view.state
     assert isinstance(picture, Picture)
     services().album.hold(view.game.id, state.needed_photos)
     shown = [one.seat for one in picture.sightings if one.was_read and one.seat in state.ids]

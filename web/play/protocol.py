@@ -51,7 +51,7 @@ class Scene:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class BetterMove:
     """A move that was played, beside a better one."""
 
     title: Phrase
@@ -75,7 +75,7 @@ class PlayPages:
     board: Callable[[View, int], Board]  # a seat's, small
     editable: Callable[[View, str], Editable]  # by its subject
     scene: Callable[[View, Any], Scene]
-    comparison: Callable[[View, Miss], Comparison]
+    comparison: Callable[[View, Miss], BetterMove]
 
 
 def pages_for(game: str) -> PlayPages:

@@ -21,7 +21,8 @@ def _revised(kind: str, count: int, events: _Logged, undone: _Logged) -> tuple[_
     """Those in force and those undone, after a revision."""
     if kind == REDO:
         return events + undone[:count], undone[count:]
-    earlier, latest = events[: len(events) - count], events[len(events) - count :]
+    earlier = events[: len(events) - count]
+    latest = events[len(events) - count :]
     if kind in ("doubt", "settle"):
         return earlier + [(event, at, kind == "doubt") for event, at, _ in latest], undone
     return earlier, latest + undone if kind == UNDO else []
@@ -41,7 +42,8 @@ def read(db: sqlite3.Connection, game_id: int) -> tuple[Game, list[tuple[Entry, 
     for at, sealed_body, sealed_result in rows:
         if "event" in (body := unsealed(sealed_body, game_id)):
             event = Event(body["event"], unsealed(sealed_result, game_id), body.get("joined", False))
-            events, undone = [*events, (event, at, body.get("doubtful", False))], []
+            events = [*events, (event, at, body.get("doubtful", False))]
+            undone = []
         else:
             events, undone = _revised(body["type"], body["count"], events, undone)
     mark = {"doubts": [asdict(Doubt(About.OLD_GUESS, lasted=True))]}

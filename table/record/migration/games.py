@@ -39,7 +39,8 @@ def _first_date(*texts: str | None) -> str:
 
 def _store(db: sqlite3.Connection, game: Game, entries: list[tuple[Entry, str]], key: str | None) -> None:
     """The game's dates are as the old file has them."""
-    old, times = game.dates, [at for _, at in entries]
+    old = game.dates
+    times = [at for _, at in entries]
     game = rows.insert(db, game, key)
     for entry, at in entries:
         game = rows.append(db, game, entry, at, None)

@@ -19,7 +19,8 @@ _COUNTERS = ("markers", "points", "momo_removed")
 
 def _sighting(entry: Json, seat: int | None) -> Sighting:
     """As it stood after the player's corrections."""
-    subject, tokens = entry["subject"], entry["tokens"]
+    subject = entry["subject"]
+    tokens = entry["tokens"]
     if entry["unreadable"]:
         return Sighting(subject, seat=seat)
     rows, columns = (_SIZES.get(subject) or max(axis) + 1 for axis in zip(*tokens, (0, 0), strict=True))
