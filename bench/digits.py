@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from vision import networks, photo
+from vision import opinion, photo
 from vision.lattice import Lattice
 from vision.pier import models, numbers
 
@@ -20,8 +20,8 @@ def read_number(picture: np.ndarray, box: list[int] | None) -> int:
     left, top, right, bottom = box or (0, 0, picture.shape[1], picture.shape[0])
     lattice = Lattice.from_corners(np.array([(left, top), (right, top), (right, bottom), (left, bottom)]), (1, 1))
     centre = np.zeros((1, 2))
-    face = networks.see(models.PIER, models.PIER.patches(picture, lattice, centre))
-    return int(numbers.read(picture, lattice, centre, face, np.array([0])).digits[0].argmax())
+    face = opinion.ask(models.PIER, models.PIER.patches(picture, lattice, centre))
+    return int(numbers.read(picture, lattice, centre, face).digits[0].argmax())
 
 
 def main() -> None:

@@ -6,6 +6,7 @@ Each edition gets a folder with a `truth.jsonl`, which `bench.reading` marks, an
 import argparse
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
@@ -16,11 +17,12 @@ from simulator import photos, samples
 from simulator.city import deals, tables
 from simulator.city.edition import CityEdition
 from simulator.layout import Layout
+from simulator.pier.edition import PierEdition
 from vision import photo
 from vision.subjects import subjects
 
 SIZE, TABLE_SIZE = (1280, 960), (2400, 1800)
-USES = ("lesson",) * 2 + ("plain",) * 5 + ("rough",) * 5 + ("covered", "refuse")
+USES = ("lesson",) * 2 + ("plain",) * 5 + ("rough",) * 5 + ("kitchen",) * 2 + ("covered", "refuse")
 _TABLE_CONDITIONS = photos.Conditions(20, 12, 0.3)
 Case = dict[str, object]
 
@@ -51,6 +53,8 @@ def _cases(rng: Random, subject: str, edition: samples.Edition, folder: Path) ->
             yield {"photo": name, "kind": subject, "use": use}
             continue
         conditions, layout = photos.ROUGH if use == "rough" else photos.PLAIN, edition.random_layout(rng, subject)
+        if use == "kitchen":
+            conditions = replace(conditions, nuisance=rng.choice(photos.NUISANCES))
         sample = samples.shoot(rng, layout, edition, conditions, SIZE, covered=use == "covered")
         (folder / name).write_bytes(photo.encode(sample.photo.picture, rng.randint(75, 92)))
         yield {"photo": name, "kind": subject, "use": use, "rows": sample.rows} | _flipped(layout)
@@ -72,6 +76,7 @@ def main() -> None:
     parser.add_argument(
         "--simple", action="store_true", help="small pictures on flat colours, in place of detailed art"
     )
+    parser.add_argument("--printed", action="store_true", help="piers edge to edge, with upright inspectors")
     parser.add_argument("--subjects", nargs="+", choices=subjects(), default=list(subjects()))
     args, art = parser.parse_args(), held_out_art()
     for n in range(args.first, args.first + args.editions):
@@ -79,6 +84,8 @@ def main() -> None:
         folder.mkdir(parents=True, exist_ok=True)
         for subject in args.subjects:
             rng, edition = Random(f"{subject} {seed}"), samples.edition_for(subject, seed, art, not args.simple)
+            if args.printed and subject == "pier":
+                edition = PierEdition(seed, art, printed=True)
             cases += _cases(rng, subject, edition, folder)
             if subject == "city" and isinstance(edition, CityEdition):
                 (folder / "tables.jsonl").write_text(json.dumps(_table(rng, edition, folder)) + "\n")

@@ -13,22 +13,18 @@ import argparse
 import json
 import tempfile
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import cv2
 
+from bench.marking import VERDICTS, verdict
 from calibration.profile import Profile
 from scoring.errors import TablescoreError
 from vision import photo, whole_table
-from vision.knowledge import Knowledge
-from vision.marking import VERDICTS, verdict
-from vision.quality import check_colour
 from vision.reader import Reader
-from vision.reading import Reading, rows_of, tokens_of
-from vision.search import Search
-from vision.subjects import Subject, subjects
+from vision.reading import EMPTY, Reading, misread, rows_of, tokens_of
+from vision.subjects import subjects
 
 PROFILES = ("untaught", "taught", "one", "slip")
 Case = dict[str, Any]
@@ -54,23 +50,25 @@ def taught(folder: Path, lessons: list[Case], name: str, home: Path) -> Profile:
     return profile
 
 
-def _readings(path: Path, subject: Subject, profiles: dict[str, Knowledge]) -> Iterator[tuple[str, Reading | str]]:
-    """For each profile, the reading or the refusal. Lessons play no part in the look, so that is taken once."""
+def answer(reader: Reader, path: Path, subject: str, told: bool = False) -> Reading | str:
+    """The reading or the refusal. Like an upload, the photo comes with no word of its subject, unless `told`."""
     try:
-        check_colour(picture := photo.load(path))
-        look = whole_table.one(Search(picture), subject, None, None).look
+        picture = photo.load(path)
+        reading = reader.read(picture, subject) if told else whole_table.main_reading(reader.read_table(picture))
     except TablescoreError as error:
-        yield from ((name, str(error)) for name in profiles)
-        return
-    for name, knowledge in profiles.items():
-        try:
-            yield name, subject.read(look, knowledge)
-        except TablescoreError as error:
-            yield name, str(error)
+        return str(error)
+    return reading
+
+
+def cases_in(folder: Path, subject: str) -> list[Case]:
+    cases = map(json.loads, (folder / "truth.jsonl").read_text().splitlines())
+    return [case for case in cases if case["kind"] == subject]
 
 
 def _tally(case: Case, reading: Reading | None) -> Counter[str]:
-    tally = Counter({verdict(reading, case.get("rows") if case["use"] != "refuse" else None): 1, "photos": 1})
+    rows = case.get("rows") if case["use"] != "refuse" else None
+    as_another = reading and rows and reading.subject != case["kind"]
+    tally = Counter({"silent" if as_another else verdict(reading, rows): 1, "photos": 1})
     tally["marks"] = len(reading.unsure) if reading else 0
     if flipped := case.get("bonus_flipped"):
         read = list(reading.flipped) if reading else []
@@ -79,26 +77,37 @@ def _tally(case: Case, reading: Reading | None) -> Counter[str]:
     return tally
 
 
+def _told(case: Case, said: Reading | str) -> str:
+    if isinstance(said, str):
+        return said
+    if said.subject != case["kind"] or "rows" not in case:
+        return f"read as the {said.subject} {said.rows}"
+    truth = tokens_of(said.subject, case["rows"])
+    wrong = [f"{p} is {truth.get(p, EMPTY)}, not {said.tokens.get(p, EMPTY)}" for p in sorted(misread(said, truth))]
+    return f"{'; '.join(wrong)}; {len(said.unsure)} marks"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folders", nargs="+", type=Path)
     parser.add_argument("--subjects", nargs="+", choices=subjects(), default=list(subjects()))
     parser.add_argument("--profiles", nargs="+", choices=PROFILES, default=PROFILES[:2])
     parser.add_argument("--misses", action="store_true", help="list every photo that is not exact")
+    parser.add_argument("--told", action="store_true", help="name each photo's subject, as `read KIND` does")
     args, table = parser.parse_args(), defaultdict[tuple[str, ...], Counter[str]](Counter)
     cv2.setNumThreads(1)
     for folder, subject in ((folder, subject) for folder in args.folders for subject in args.subjects):
-        cases = [c for c in map(json.loads, (folder / "truth.jsonl").read_text().splitlines()) if c["kind"] == subject]
+        cases = cases_in(folder, subject)
         lessons = [case for case in cases if case["use"] == "lesson"]
-        with tempfile.TemporaryDirectory() as home:
-            profiles = {name: Knowledge(taught(folder, lessons, name, Path(home))) for name in args.profiles}
-            for case in (case for case in cases if case["use"] != "lesson"):
-                for name, answer in _readings(folder / case["photo"], subjects()[subject], profiles):
-                    tally = _tally(case, answer if isinstance(answer, Reading) else None)
+        for name in args.profiles if lessons else set(args.profiles) & {"untaught"}:
+            with tempfile.TemporaryDirectory() as home:
+                reader = Reader(taught(folder, lessons, name, Path(home)))
+                for case in (case for case in cases if case["use"] != "lesson"):
+                    said = answer(reader, folder / case["photo"], subject, args.told)
+                    tally = _tally(case, said if isinstance(said, Reading) else None)
                     table[subject, name, case["use"]].update(tally)
                     if args.misses and not tally["exact"]:
-                        told = f"{answer.rows}, unsure {answer.unsure}" if isinstance(answer, Reading) else answer
-                        print(f"  {name}: {folder / case['photo']} is {case.get('rows')}; read {told}")
+                        print(f"  {name} {'silent' * tally['silent']}: {folder / case['photo']}: {_told(case, said)}")
     print("kind  profile  use     photos   exact  marked refused  silent marks  bonus tiles")
     for (subject, name, use), n in sorted(table.items()):
         counts = "".join(f"{n[result]:8}" for result in VERDICTS)

@@ -12,10 +12,10 @@ from pathlib import Path
 
 import cv2
 
+from bench.marking import verdict
 from bench.reading import taught
 from scoring.errors import TablescoreError
 from vision import photo
-from vision.marking import verdict
 from vision.reader import Reader
 
 

@@ -1,6 +1,6 @@
 """The lessons in a profile: labelled crops of the owner's pieces.
 
-A forgotten lesson is kept for a while, so that it can be brought back. Its `source` then starts with "forgotten ".
+A forgotten lesson is kept, so that it can be brought back. Its `source` then starts with "forgotten ".
 The functions take an open transaction, so that a caller can make several changes as one.
 """
 
@@ -16,11 +16,11 @@ from scoring.errors import BadInput
 
 SOURCES = ("lesson", "correction")
 MOST_CORRECTIONS = 400  # of each subject; past this the oldest makes way
-MOST_FORGOTTEN = 100
+MOST_FORGOTTEN = 100  # corrections; a lesson that was given on purpose can always be brought back
 # Only some lessons are consulted, so that learning never slows down.
 FIRST_CONSULTED = 6
 DELIBERATE_CONSULTED = 6  # the latest that were given on purpose
-LATEST_CONSULTED = 12
+LATEST_CONSULTED = 40
 _FORGOTTEN = "forgotten "
 _IN_FORCE = f"source NOT LIKE '{_FORGOTTEN}%'"
 
@@ -104,6 +104,20 @@ class Lessons:
             found = db.execute("SELECT model, labels, patches FROM examples WHERE lesson = ?", (lesson,)).fetchall()
         return {model: Strip(self._loads(notes), png) for model, notes, png in found}
 
+    def cached(self, lesson: int, weights: str) -> bytes | None:
+        """What the networks with these weights made of a lesson, if that was kept."""
+        with self.database.reading() as db:
+            query = "SELECT digest FROM examples WHERE lesson = ? AND network = ?"
+            return next(
+                (digest for (digest,) in db.execute(query, (lesson, weights)) if isinstance(digest, bytes)), None
+            )
+
+    def cache(self, lesson: int, model: str, weights: str, digest: bytes) -> None:
+        """Keeps `digest` beside one of the lesson's strips."""
+        with self.database.writing() as db:
+            change = "UPDATE examples SET network = ?, digest = ? WHERE lesson = ? AND model = ?"
+            db.execute(change, (weights, digest, lesson, model))
+
 
 def add(db: sqlite3.Connection, lesson: NewLesson) -> int:
     """Stores a lesson, forgets any other from the same photo, and returns its id."""
@@ -113,9 +127,9 @@ def add(db: sqlite3.Connection, lesson: NewLesson) -> int:
     assert added
     for model, strip in lesson.strips.items():
         row = added, model, json.dumps(strip.notes), strip.png
-        db.execute("INSERT INTO examples VALUES (?, ?, ?, ?, '', x'')", row)  # the last two columns are unused
+        db.execute("INSERT INTO examples VALUES (?, ?, ?, ?, '', x'')", row)  # the last two columns are for `cache`
     _keep_latest(db, MOST_CORRECTIONS, "kind = ? AND source = 'correction'", lesson.subject)
-    _keep_latest(db, MOST_FORGOTTEN, f"NOT {_IN_FORCE}")
+    _keep_latest(db, MOST_FORGOTTEN, "source = ?", f"{_FORGOTTEN}correction")
     _forget_others_of_its_photo(db, added)
     return added
 

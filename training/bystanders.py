@@ -14,7 +14,7 @@ from simulator.layout import Framing, Layout
 from simulator.samples import Sample
 from simulator.scene import Solid, slab
 from training import records, shots
-from training.records import Record
+from training.records import PhotoRecord
 from vision.city import models
 from vision.lattice import Lattice, points
 from vision.models import NOTHING, Model
@@ -57,7 +57,7 @@ def _number_tiles(rng: Random, art: Art) -> list[Solid]:
     return solids
 
 
-def _nothing_there(rng: Random, sample: Sample, model: Model, side: int) -> Record:
+def _nothing_there(rng: Random, sample: Sample, model: Model, side: int) -> PhotoRecord:
     """Patches cut along a grid that is not there."""
     across = rng.uniform(6, 14)
     corners = np.array([(0.0, 0), (1, 0), (1, 1), (0, 1)]) * across - (across - side) / 2
@@ -68,11 +68,12 @@ def _nothing_there(rng: Random, sample: Sample, model: Model, side: int) -> Reco
         "patches": model.patches(sample.photo.picture, lattice, points(places)),
         "rings": models.rings(places, side) * (model is not PIER),
         "classes": labels,
-        "looks": labels,
+        "looks": labels["face"],
+        "turns": [0] * len(places),
     }
 
 
-def photos(subject: str, seed: int, art: Art) -> Iterator[dict[str, Record]]:
+def photos(subject: str, seed: int, art: Art) -> Iterator[dict[str, PhotoRecord]]:
     """A puzzle page, another game's tiles, spilt cubes, heaps of spare tiles, or only a table."""
     rng = Random(f"{subject} {seed}")
     layout = Layout("shake", (3, 3), (-60, -60), (60, 60), 8, Framing((0.6, 1.1), 0, litter=0.7))
@@ -89,7 +90,7 @@ def photos(subject: str, seed: int, art: Art) -> Iterator[dict[str, Record]]:
     elif choice < 0.75:
         for letter, heap in zip("HSF", records.jitter(rng, 3, 45), strict=True):
             solids += [edition.tile(rng, letter, heap + off, rng.uniform(0, 7)) for off in records.jitter(rng, 8, 13)]
-    conditions = shots.conditions(rng) if choice < 0.75 else camera.ROUGH
+    conditions = shots.conditions(rng, "none") if choice < 0.75 else camera.ROUGH
     view = camera.aim(rng, layout.corners(), (records.FINDER_FRAME,) * 2, rng.uniform(*layout.framing.fill), conditions)
     sample = Sample(camera.photograph(rng, solids, view, conditions, 1.2, art), layout, strays)
     found = {"finder": records.finder_record(sample)}

@@ -1,4 +1,4 @@
-"""Trains the network that finds pieces: `python -m training.finder FOLDER STEPS`."""
+"""Trains the network that finds pieces."""
 
 import math
 from random import Random
@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from training import fitting, layers, scenes, weights
-from training.records import Record
+from training.records import PhotoRecord
 from vision.models import FINDER_STRIDE
 from vision.subjects import subjects
 
@@ -21,7 +21,7 @@ _SIDE = _CROP // FINDER_STRIDE
 _NODES = np.dstack(np.meshgrid(*[np.arange(_SIDE, dtype=np.float32) * FINDER_STRIDE] * 2)).reshape(-1, 2)
 
 
-def _crop(rng: Random, record: Record) -> tuple[np.ndarray, np.ndarray]:
+def _crop(rng: Random, record: PhotoRecord) -> tuple[np.ndarray, np.ndarray]:
     """A turned and scaled piece of the photo, and its pieces in the new frame."""
     picture = np.asarray(cv2.imdecode(np.frombuffer(record["jpeg"], np.uint8), cv2.IMREAD_COLOR))
     pieces, scale = record["pieces"].copy(), rng.uniform(0.35, 1.3)
@@ -71,7 +71,7 @@ def _targets(pieces: np.ndarray, subject: str) -> np.ndarray:
     return target
 
 
-def _losses(net: layers.Finder, rng: Random, records: list[Record]) -> dict[str, Tensor]:
+def _losses(net: layers.Finder, rng: Random, records: list[PhotoRecord]) -> dict[str, Tensor]:
     batch = rng.choices(records, k=_BATCH)
     crops = [_crop(rng, record) for record in batch]
     want = torch.from_numpy(np.stack([_targets(c[1], r["subject"]) for c, r in zip(crops, batch, strict=True)]))
@@ -95,12 +95,8 @@ def _losses(net: layers.Finder, rng: Random, records: list[Record]) -> dict[str,
     }
 
 
-def main() -> None:
-    args = fitting.arguments(__doc__, [])
-    net, rng, records = layers.Finder(), Random(args.seed), scenes.load(args.folder, "finder")
-    fitting.fit(net, "finder", lambda: _losses(net, rng, records), args)
+def train(run: fitting.Run) -> None:
+    torch.manual_seed(run.seed)
+    net, rng, records = layers.Finder(), Random(run.seed), scenes.load(run.folder, "finder")
+    fitting.fit(net, "finder", lambda: _losses(net, rng, records), run)
     weights.export(net, "finder", _crop(rng, records[0])[0][None], ["maps"])
-
-
-if __name__ == "__main__":
-    main()

@@ -1,10 +1,9 @@
 """The loop that fits a network, by steps from a seed."""
 
-import argparse
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
-import cv2
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -18,20 +17,13 @@ _ADAM_SHARE = 0.15  # of the rate, for biases and other small parameters
 _MOMENTUM = 0.9
 
 
-def arguments(description: str | None, names: list[str]) -> argparse.Namespace:
-    """Reads a trainer's command line, and seeds PyTorch from it."""
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("folder", type=Path, help="holds the scenes, and the checkpoints")
-    if names:
-        parser.add_argument("name", choices=names)
-    parser.add_argument("steps", type=int)
-    parser.add_argument("--rate", type=float, default=0.015, help="the first steps' change, as a share of the weights")
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--bfloat16", action="store_true", help="a third faster, on processors that have these floats")
-    args = parser.parse_args()
-    cv2.setNumThreads(1)
-    torch.manual_seed(args.seed)
-    return args
+@dataclass(frozen=True)
+class Run:
+    folder: Path  # holds the scenes, and the checkpoints
+    steps: int
+    rate: float  # the first steps' change, as a share of the weights
+    afresh: bool = False  # from random weights, and not from the shipped ones
+    seed: int = 0
 
 
 def as_input(pictures: np.ndarray) -> Tensor:
@@ -75,13 +67,15 @@ def _muon_step(velocities: dict[nn.Parameter, Tensor], rate: float) -> None:
             matrix *= length / matrix.norm()
 
 
-def fit(net: nn.Module, name: str, losses: Losses, args: argparse.Namespace) -> None:
+def fit(net: nn.Module, name: str, losses: Losses, run: Run) -> None:
     """Minimises the sum of `losses`, going on from the checkpoint in the folder, or else from the shipped weights."""
-    checkpoint = args.folder / f"{name}.pt"
+    checkpoint = run.folder / f"{name}.pt"
     if checkpoint.exists():
         net.load_state_dict(torch.load(checkpoint))
-    else:
+        net.eval()
+    elif not run.afresh:
         weights.resume(net, name, losses)
+        net.eval()
     net.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     hidden = [
         p for key, p in net.named_parameters() if p.ndim > 1 and not {"out", "spot", "ring"} & set(key.split("."))
@@ -89,13 +83,12 @@ def fit(net: nn.Module, name: str, losses: Losses, args: argparse.Namespace) -> 
     velocities = {matrix: torch.zeros_like(matrix) for matrix in hidden}
     adam = torch.optim.Adam([p for p in net.parameters() if p not in velocities], betas=(0.9, 0.98), fused=True)
     means = dict[str, float]()
-    for step in range(1, args.steps + 1):
-        if step == round(args.steps * _SETTLE_FROM):
+    for step in range(1, run.steps + 1):
+        if step == round(run.steps * _SETTLE_FROM):
             net.eval()
-        rate = args.rate * min(step / _WARM_UP_STEPS, 1.01 - step / args.steps)
+        rate = run.rate * min(step / _WARM_UP_STEPS, 1.01 - step / run.steps)
         adam.param_groups[0]["lr"] = rate * _ADAM_SHARE
-        with torch.autocast("cpu", torch.bfloat16, enabled=args.bfloat16):
-            parts = losses()
+        parts = losses()
         net.zero_grad()
         torch.stack(list(parts.values())).sum().backward()
         nn.utils.clip_grad_norm_(net.parameters(), 2)
@@ -103,7 +96,7 @@ def fit(net: nn.Module, name: str, losses: Losses, args: argparse.Namespace) -> 
         _muon_step(velocities, rate)
         weight = max(0.01, 1 / step)
         means = {key: (1 - weight) * means.get(key, 0) + weight * loss.item() for key, loss in parts.items()}
-        if step % 500 == 0 or step == args.steps:
+        if step % 500 == 0 or step == run.steps:
             print(f"step {step}", *(f"{key} {mean:.4f}" for key, mean in means.items()), flush=True)
             torch.save(net.state_dict(), checkpoint)
     net.eval().to(memory_format=torch.contiguous_format)  # type: ignore[call-overload]

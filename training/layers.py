@@ -14,12 +14,14 @@ _TRUNKS = {  # each layer's channels and stride
     "pier": [(16, 2), (48, 2), (48, REFINE), (80, 2), *[(80, REFINE)] * 3, (128, 2), (128, REFINE), (128, REFINE)],
     "digit": [(16, 1), (48, 2), (80, 2), (80, REFINE), (80, REFINE), (128, 2), (128, REFINE)],
 }
-_COMPARISONS = {"shake": 2, "city": 3, "pier": 2, "digit": 0}
-_SPOTS_AFTER = 7  # the card trunk's layer from which the numbers and the inspector are located
+_ATTENTION_ROUNDS = {"shake": 2, "city": 3, "pier": 2, "digit": 0}
+_EARLY_LAYERS = 7  # at most: those that keep a node at every eighth pixel, or more
+_TEXTURE_WIDTH = 32
 
 
 def conv(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
     layer = nn.Conv2d(inputs, outputs, kernel, stride, kernel // 2, bias=False)
+    nn.init.kaiming_normal_(layer.weight)
     return nn.Sequential(layer, nn.BatchNorm2d(outputs, momentum=0.03), nn.ReLU(inplace=True))
 
 
@@ -63,10 +65,24 @@ class Finder(nn.Module):
         return self.out(x)
 
 
-class Trunk(nn.Module):
-    """A patch → a small map of features.
+class Texture(nn.Module):
+    """A short vector at every eighth pixel, which is alike wherever the print is, in any light."""
 
-    For cards there is a second map, of spots. At each node it has the odds of a number there, the way to
+    def __init__(self, fine_channels: int, coarse_channels: int) -> None:
+        super().__init__()
+        self.fine = conv(fine_channels, 56, 2)
+        self.coarse = conv(coarse_channels, 24, kernel=1)
+        self.mix = conv(56 + 24, 72, kernel=1)
+        self.out = nn.Conv2d(72, _TEXTURE_WIDTH, 1)
+
+    def forward(self, fine: Tensor, coarse: Tensor) -> Tensor:
+        return self.out(self.mix(torch.cat([self.fine(fine), self.coarse(coarse)], 1)))
+
+
+class Trunk(nn.Module):
+    """A patch → a small map of features, for the heads; and its texture, by which lessons are matched.
+
+    For cards there is a third map, of spots. At each node it has the odds of a number there, the way to
     the number and its height, and then the odds of an inspector there.
     """
 
@@ -76,16 +92,21 @@ class Trunk(nn.Module):
         for width, stride in _TRUNKS[name]:
             layers.append(Refinement(width) if stride == REFINE else conv(channels[-1], width, stride))
             channels.append(width)
-        self.early = nn.Sequential(*layers[:_SPOTS_AFTER])
-        self.late = nn.Sequential(*layers[_SPOTS_AFTER:], conv(channels[-1], WIDTH, kernel=1))
-        self.spot = nn.Conv2d(channels[_SPOTS_AFTER], 5, 1) if name == "pier" else None
+        self._fine_layers = [n for n, (_, stride) in enumerate(_TRUNKS[name]) if stride == 2][2]
+        self.early = nn.Sequential(*layers[:_EARLY_LAYERS])
+        self.late = nn.Sequential(*layers[_EARLY_LAYERS:], conv(channels[-1], WIDTH, kernel=1))
+        coarse_channels = channels[len(self.early)]
+        self.texture = Texture(channels[self._fine_layers], coarse_channels)
+        self.spot = nn.Conv2d(coarse_channels, 5, 1) if name == "pier" else None
 
     def forward(self, x: Tensor) -> tuple[Tensor, ...]:
-        x = self.early(x)
-        return (self.late(x), self.spot(x)) if self.spot else (self.late(x),)
+        fine = self.early[: self._fine_layers](x)
+        coarse = self.early[self._fine_layers :](fine)
+        maps = self.late(coarse), self.texture(fine, coarse)
+        return (*maps, self.spot(coarse)) if self.spot else maps
 
 
-class Comparison(nn.Module):
+class Attention(nn.Module):
     """One round of attention, in which the patches of a photo see each other."""
 
     def __init__(self) -> None:
@@ -107,13 +128,12 @@ class Heads(nn.Module):
     def __init__(self, model: models.Model) -> None:
         super().__init__()
         self.ring = nn.Parameter(torch.randn(4, WIDTH) * 0.1)
-        self.rounds = nn.ModuleList([Comparison() for _ in range(_COMPARISONS[model.name])])
+        self.rounds = nn.ModuleList([Attention() for _ in range(_ATTENTION_ROUNDS[model.name])])
         sizes = {head: len(classes) + model.embedding for head, classes in model.heads.items()}
         self.out = nn.ModuleDict({head: nn.Linear(WIDTH, size) for head, size in sizes.items()})
 
-    @torch.autocast("cpu", enabled=False)  # its matrices are too small to gain by half-width floats
     def forward(self, x: Tensor, rings: Tensor, present: Tensor) -> dict[str, Tensor]:
         x = x + self.ring[rings]
-        for comparison in self.rounds:
-            x = comparison(x, present)
+        for attention in self.rounds:
+            x = attention(x, present)
         return {head: layer(functional.layer_norm(x, (WIDTH,))) for head, layer in self.out.items()}

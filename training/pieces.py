@@ -1,4 +1,4 @@
-"""Trains a network that names pieces: `python -m training.pieces FOLDER NAME STEPS`."""
+"""Trains a network that names pieces."""
 
 from random import Random
 
@@ -8,70 +8,109 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from training import fitting, layers, scenes, weights
+from training import fitting, layers, likeness, scenes, weights
+from training.pier import pawns
 from training.pier.scenes import MOST_PRINTS
-from training.records import Record
-from vision.city.models import CITY, SHAKE, SHARPNESS, STRANGER
+from training.records import PhotoRecord
+from vision.city.models import CITY, SHAKE
 from vision.models import HIDDEN, NOTHING, Model
-from vision.pier.models import DIGIT, PIER, stretched
+from vision.pier.models import DIGIT, INSPECTOR, MIRRORED, MIRRORED_SHARE, PIER, stretched
 
 _MODELS = {model.name: model for model in (SHAKE, CITY, PIER, DIGIT)}
-_PHOTOS = {"shake": 16, "city": 8, "pier": 9, "digit": 64}  # in a batch
-_MOST_PATCHES = {"shake": 21, "city": 28, "pier": 16, "digit": 2}  # from each photo
+_PHOTOS = {"shake": 16, "city": 8, "pier": 10, "digit": 32}  # in a batch
+_MOST_PATCHES = {"shake": 21, "city": 24, "pier": 12, "digit": 4}  # from each photo
+_FAVOUR = {"shake": 1, "city": 1, "pier": 2, "digit": 4}
+_MIRRORED_SHARE = {"shake": 0.5, "city": 0.5, "pier": 0.2, "digit": MIRRORED_SHARE}
+_PAINTED_SHARES = 0, 0.25, 0.5  # of the bare red cards in a photo, which are given an inspector
+_HEAD_WEIGHTS = {"inspector": 3}  # else 1
+_INVERTED_SHARE = 0.2  # of digits
 _RIM_WEIGHT = 0.3  # of a patch outside a grid, against one inside, as they are easier
 _BENT_SHARE, _BEND_PIXELS = 0.3, 0.75
 # The spread of a digit's turn, in degrees, and of the log of its size. A drawn card may lie well askew.
 _USUAL_FRAMING, _LOOSE_FRAMING, _LOOSE_SHARE = (4, 0.12), (22, 0.25), 0.3
+_IGNORED = -100  # as a class, by PyTorch
+_SIGN = "-"  # the look of what an empty stall has in place of a number
 _UNTAUGHT = (NOTHING, HIDDEN)
 
 
-def _digit_view(rng: Random, patch: np.ndarray) -> np.ndarray:
-    """A stored digit, framed as imperfectly as the card network frames it, and often bent into a new typeface."""
-    if rng.random() < _BENT_SHARE:
-        shifts = np.array([rng.gauss(0, _BEND_PIXELS) for _ in range(5 * 5 * 2)], np.float32).reshape(5, 5, 2)
+def _digit_view(rng: Random, style: Random, patch: np.ndarray) -> np.ndarray:
+    """A stored digit, framed as imperfectly as the card network frames it, and often bent by `style` into a new typeface."""
+    if style.random() < _BENT_SHARE:
+        shifts = np.array([style.gauss(0, _BEND_PIXELS) for _ in range(5 * 5 * 2)], np.float32).reshape(5, 5, 2)
         pixels = np.indices(patch.shape[:2], np.float32)[::-1].transpose(1, 2, 0)
         sources = pixels + cv2.resize(shifts, patch.shape[:2], interpolation=cv2.INTER_CUBIC)
         patch = cv2.remap(patch, sources[..., 0], sources[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     middle, size = (len(patch) - 1) / 2, DIGIT.pixels
     degrees, log_zoom = _LOOSE_FRAMING if rng.random() < _LOOSE_SHARE else _USUAL_FRAMING
-    turn, zoom = 90 * rng.randrange(4) + rng.gauss(0, degrees), np.exp(rng.gauss(0, log_zoom))
-    warp: np.ndarray = cv2.getRotationMatrix2D((0, 0), turn, zoom)
+    warp: np.ndarray = cv2.getRotationMatrix2D((0, 0), rng.gauss(0, degrees), np.exp(rng.gauss(0, log_zoom)))
     warp[:, :2] += [[rng.gauss(0, 0.05) for _ in "xy"] for _ in "xy"]
     warp[:, 2] = (size - 1) / 2 - warp[:, :2] @ (middle + rng.gauss(0, 1.5), middle + rng.gauss(0, 1.5))
-    view = cv2.warpAffine(patch, warp, (size, size), borderMode=cv2.BORDER_REPLICATE)
-    return (255 - view if rng.random() < 0.2 else view)[..., rng.sample(range(3), 3)]
+    return cv2.warpAffine(patch, warp, (size, size), borderMode=cv2.BORDER_REPLICATE)
 
 
-def _chosen(rng: Random, record: Record, most: int) -> list[int]:
-    rings = record["rings"]
-    return sorted(range(len(rings)), key=lambda n: rng.expovariate(1 if rings[n] else _RIM_WEIGHT))[:most]
+def _chosen(rng: Random, model: Model, record: PhotoRecord, favoured: set[str]) -> list[int]:
+    """Some of a photo's patches: more often those inside its grid, and those with a `favoured` look."""
+    weights = [
+        (_FAVOUR[model.name] if look.rstrip("*") in favoured else 1) * (1 if ring else _RIM_WEIGHT)
+        for look, ring in zip(record["looks"], record["rings"], strict=True)
+    ]
+    return sorted(range(len(weights)), key=lambda n: rng.expovariate(weights[n]))[: _MOST_PATCHES[model.name]]
 
 
-def _views(rng: Random, model: Model, record: Record, chosen: list[int]) -> tuple[np.ndarray, np.ndarray]:
-    """Turned and mirrored patches; and on each, where the numbers and, last, the inspector then are."""
-    patches, spots = record["patches"][chosen], np.full((len(chosen), MOST_PRINTS + 1, 3), np.nan, np.float32)
-    if model is DIGIT:
-        return stretched(np.stack([_digit_view(rng, patch) for patch in patches])), spots
+def _favoured(rng: Random, model: Model, pair: list[PhotoRecord]) -> set[str]:
+    """Looks that both photos of an edition have, as only those teach what matches; and signs, which are rare."""
+    first, second = ({look.rstrip("*") for look in record["looks"]} for record in pair)
+    shared = sorted((first & second) - set(_UNTAUGHT))
+    return set(rng.sample(shared, min(len(shared), _MOST_PATCHES[model.name] // 2))) | {_SIGN}
+
+
+def _is_mirrored(style: float, model: Model) -> bool:
+    return style < _MIRRORED_SHARE[model.name]
+
+
+def _classes(style: float, model: Model, record: PhotoRecord, n: int) -> dict[str, str]:
+    """What each head must say of a patch. A head that is left out may say anything."""
+    classes = {head: names[n] for head, names in record["classes"].items()}
+    if model is not DIGIT or classes["number"] == NOTHING:
+        return classes
+    return {"mirrored": MIRRORED} if _is_mirrored(style, model) else classes | {"mirrored": ""}
+
+
+def _views(
+    rng: Random, style: float, model: Model, record: PhotoRecord, chosen: list[int]
+) -> tuple[np.ndarray, np.ndarray]:
+    """Turned and mirrored patches; and on each, where the numbers and, last, the inspector then are.
+
+    With one `style`, patches of one look lie the same way round.
+    """
+    spots = np.full((len(chosen), MOST_PRINTS + 1, 3), np.nan, np.float32)
     if "spots" in record:
         spots[:, :-1], spots[:, -1, :2] = record["spots"][chosen], record["pawns"][chosen]
-    if rng.random() < (0.2 if model is PIER else 0.5):
-        patches, spots[..., 0] = patches[:, :, ::-1], -spots[..., 0]
-    for _ in range(rng.randrange(4)):
-        patches, spots = np.rot90(patches, axes=(1, 2)), spots[..., [1, 0, 2]] * np.array([1, -1, 1], np.float32)
-    return patches, spots
-
-
-def _likeness_loss(vectors: Tensor, looks: Tensor) -> Tensor:
-    """Each photo is named from its twin, as a later photo is from a lesson. -1 has no look."""
-    vectors = functional.normalize(vectors, dim=-1)
-    twin = torch.arange(len(vectors)) ^ 1
-    alike = SHARPNESS * vectors @ vectors[twin].transpose(1, 2)
-    usable = (looks[twin] >= 0)[:, None]
-    same = (looks[:, :, None] == looks[twin][:, None]) & usable
-    stranger = torch.full_like(alike[..., :1], SHARPNESS * STRANGER)
-    right = torch.where(same.any(-1), alike.masked_fill(~same, -99).logsumexp(-1), stranger[..., 0])
-    every = torch.cat([alike.masked_fill(~usable, -99), stranger], -1).logsumexp(-1)
-    return ((every - right) * (looks >= 0)).sum() / ((looks >= 0).sum() + 1)
+    shared, views = Random(f"{style} views"), []
+    mirrored = _is_mirrored(style, model)
+    inverted = shared.random() < _INVERTED_SHARE
+    painted_share = rng.choice(_PAINTED_SHARES)
+    usual_turns = shared.randrange(4)
+    for row, n in enumerate(chosen):
+        own = Random(f"{style} {record['looks'][n].rstrip('*')}")
+        turns = record["turns"][n] + (usual_turns if model is PIER else own.randrange(4))
+        view = np.ascontiguousarray(np.rot90(record["patches"][n], turns))
+        for _ in range(turns % 4):
+            spots[row] = spots[row][:, [1, 0, 2]] * (1, -1, 1)
+        if (
+            model is PIER
+            and record["classes"]["face"][n] in ("R", "X")
+            and np.isnan(spots[row, -1, 0])
+            and rng.random() < painted_share
+        ):
+            view, at = pawns.painted(rng, Random(f"{style} pawn"), view)
+            spots[row, -1, :2] = at * PIER.span
+        if model is DIGIT:
+            view = _digit_view(rng, own, view)
+            view = (255 - view if inverted else view)[..., rng.sample(range(3), 3)]
+        views.append(view[:, ::-1] if mirrored else view)
+    spots[..., 0] *= -1 if mirrored else 1
+    return stretched(np.stack(views)) if model is DIGIT else np.stack(views), spots
 
 
 def _spot_losses(maps: Tensor, spots: Tensor) -> dict[str, Tensor]:
@@ -89,19 +128,17 @@ def _spot_losses(maps: Tensor, spots: Tensor) -> dict[str, Tensor]:
     return {"spot": 0.2 * number, "pawn": 6 * pawn}
 
 
-def _batch(rng: Random, model: Model, pairs: list) -> list[Record]:
-    """Likeness is learnt from both photos of an edition. Without it, as many editions as photos teach more."""
-    if model.embedding:
-        return [record for pair in rng.choices(pairs, k=_PHOTOS[model.name] // 2) for record in pair]
-    return [rng.choice(pair) for pair in rng.choices(pairs, k=_PHOTOS[model.name])]
-
-
 def _losses(net: nn.ModuleDict, model: Model, rng: Random, pairs: list) -> dict[str, Tensor]:
-    records = _batch(rng, model, pairs)
+    records, chosen, views, truths = [], [], [], []
+    for pair in rng.choices(pairs, k=_PHOTOS[model.name] // 2):
+        style, favoured = rng.random(), _favoured(rng, model, pair)
+        for record in pair:
+            records.append(record)
+            chosen.append(_chosen(rng, model, record, favoured))
+            views.append(_views(rng, style, model, record, chosen[-1]))
+            truths += [_classes(style, model, record, n) for n in chosen[-1]]
     most = _MOST_PATCHES[model.name]
-    chosen = [_chosen(rng, record, most) for record in records]
     present = torch.arange(most) < torch.tensor([len(c) for c in chosen])[:, None]
-    views = [_views(rng, model, r, c) for r, c in zip(records, chosen, strict=True)]
     patches = np.concatenate([view[0] for view in views])
     count = len(patches)
     # A few fixed batch sizes let the convolution library reuse its plans.
@@ -109,37 +146,40 @@ def _losses(net: nn.ModuleDict, model: Model, rng: Random, pairs: list) -> dict[
     x = fitting.recoloured(fitting.as_input(patches[filled]), present.nonzero()[filled, 0])
     maps = [output[:count].float() for output in net["trunk"](x)]
 
-    def spread(values: Tensor, fill: int) -> Tensor:
+    def spread(values: Tensor, fill: float) -> Tensor:
         return torch.full((*present.shape, *values.shape[1:]), fill, dtype=values.dtype).index_put((present,), values)
 
-    def labels(field: str, head: str) -> list[str]:
-        return [r[field][head][n] for r, c in zip(records, chosen, strict=True) for n in c]
-
-    rings = torch.from_numpy(np.concatenate([r["rings"][c] for r, c in zip(records, chosen, strict=True)]))
+    shown = [(record, n) for record, some in zip(records, chosen, strict=True) for n in some]
+    names = [record["looks"][n].rstrip("*") for record, n in shown]
+    looks = spread(torch.tensor([-1 if name in _UNTAUGHT else names.index(name) for name in names]), -1)
+    rings = torch.tensor([record["rings"][n] for record, n in shown])
     outputs = net["heads"](spread(maps[0].mean((2, 3)), 0), spread(rings, 0), present)
-    losses = {}
+    spots = torch.from_numpy(np.concatenate([view[1] for view in views]))
+    for truth, east in zip(truths, spots[:, -1, 0].tolist(), strict=True):
+        if not np.isnan(east):
+            truth["inspector"] = INSPECTOR
+    pawn_nodes = (spots[:, -1, :2] / model.span + 0.5) * maps[1].shape[-1]
+    losses = likeness.texture_losses(spread(maps[1], 0), looks, spread(pawn_nodes, torch.nan))
     for head, classes in model.heads.items():
-        want = torch.tensor([classes.index(name) for name in labels("classes", head)])
+        want = torch.tensor([classes.index(truth[head]) if head in truth else _IGNORED for truth in truths])
         losses[head] = functional.cross_entropy(outputs[head][present][:, : len(classes)], want, label_smoothing=0.002)
+        losses[head] = losses[head] * _HEAD_WEIGHTS.get(head, 1)
         if model.embedding:
-            names = labels("looks", head)
-            looks = spread(torch.tensor([-1 if name in _UNTAUGHT else names.index(name) for name in names]), -1)
-            losses[f"{head}-likeness"] = 0.4 * _likeness_loss(outputs[head][..., len(classes) :], looks)
-    if model is PIER:
-        losses |= _spot_losses(maps[1], torch.from_numpy(np.concatenate([view[1] for view in views])))
-    return losses
+            losses[f"{head}-embedding"] = 0.4 * likeness.embedding_loss(outputs[head][..., len(classes) :], looks)
+    return losses | _spot_losses(maps[2], spots) if model is PIER else losses
 
 
-def main() -> None:
-    args = fitting.arguments(__doc__, list(_MODELS))
-    model, rng, pairs = _MODELS[args.name], Random(args.seed), scenes.load(args.folder, args.name)
-    net = nn.ModuleDict({"trunk": layers.Trunk(model.name), "heads": layers.Heads(model)})
-    fitting.fit(net, model.name, lambda: _losses(net, model, rng, pairs), args)
-    rings = pairs[-1][0]["rings"]
-    patches = np.ascontiguousarray(_views(rng, model, pairs[-1][0], list(range(len(rings))))[0])
+def export(net: nn.ModuleDict, model: Model, record: PhotoRecord) -> None:
+    """Writes the weights, and checks them on one photo's `record`."""
+    rings = record["rings"]
+    patches = np.ascontiguousarray(_views(Random(0), 1, model, record, list(range(len(rings))))[0])
     weights.export(net["trunk"], model.name, patches, model.outputs)
     weights.export_heads(net["heads"], model, net["trunk"](fitting.as_input(patches) - 0.5)[0].mean((2, 3)), rings)
 
 
-if __name__ == "__main__":
-    main()
+def train(name: str, run: fitting.Run) -> None:
+    torch.manual_seed(run.seed)
+    model, rng, pairs = _MODELS[name], Random(run.seed), scenes.load(run.folder, name)
+    net = nn.ModuleDict({"trunk": layers.Trunk(name), "heads": layers.Heads(model)})
+    fitting.fit(net, name, lambda: _losses(net, model, rng, pairs), run)
+    export(net, model, pairs[-1][0])

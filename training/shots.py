@@ -12,19 +12,28 @@ from simulator.photos import Conditions
 from simulator.samples import Edition, Sample
 
 _COVERED_SHARE = 0.13  # of photos, with a hand over them
+_MILDNESS = 0.55
 _CARE = [Conditions(15, 10, 0.15), Conditions(38, 25, 0.7), Conditions(40, 40, 1.05)]
-_NUISANCE_SHARE = 0.42  # of photos
-_NUISANCES = ["shadow"] * 5 + ["bands", "bands", "ripples", "ripples", "cloth", "cloth", "cloth", "glints", "flash"]
+_NUISANCE_SHARES = {"shake": 0.55, "city": 0.5, "pier": 0.42, "none": 0.42}  # of photos
+# Cubes and tiles are told by their colour, which the light changes. Cards are confused with a cloth.
+_OF_LIGHT = ["shadow"] * 7 + ["bands", "ripples"] * 3 + ["cloth", "glints", "flash"]
+_OF_ALL_SORTS = ["shadow"] * 5 + ["bands", "ripples", "cloth"] * 3 + ["glints", "flash"] * 2
 
 
-def conditions(rng: Random) -> Conditions:
-    if rng.random() < _NUISANCE_SHARE:
-        return replace(rng.choice(_CARE[:2]), nuisance=rng.choice(_NUISANCES))
+def conditions(rng: Random, subject: str) -> Conditions:
+    if rng.random() < _NUISANCE_SHARES[subject]:
+        nuisances = _OF_LIGHT if subject in ("shake", "city") else _OF_ALL_SORTS
+        return replace(rng.choice(_CARE[:2]), nuisance=rng.choice(nuisances))
     return rng.choice(_CARE)
 
 
-def shoot(rng: Random, layout: Layout, edition: Edition, side: int, fill: float) -> tuple[Sample, np.ndarray]:
-    """A square photo, and its picture as a JPEG would leave it."""
-    sample = samples.shoot(rng, layout, edition, conditions(rng), (side, side), fill, rng.random() < _COVERED_SHARE)
+def shoot(
+    rng: Random, layout: Layout, edition: Edition, side: int, fill: float, fair: bool
+) -> tuple[Sample, np.ndarray]:
+    """A square photo, and its picture as a JPEG would leave it. A `fair` one has no hand over it, and milder light."""
+    taken = conditions(rng, layout.subject)
+    covered = rng.random() < _COVERED_SHARE and not fair
+    taken = replace(taken, harsh=taken.harsh * _MILDNESS) if fair else taken
+    sample = samples.shoot(rng, layout, edition, taken, (side, side), fill, covered)
     packed = np.frombuffer(exposure.jpeg(sample.photo.picture, rng.randint(65, 96)), np.uint8)
     return sample, np.asarray(cv2.imdecode(packed, cv2.IMREAD_COLOR))

@@ -17,8 +17,6 @@ _TOLERANCE = 0.02  # in log-odds; the heads are stored as half-width floats
 
 def resume(net: nn.Module, name: str, losses: Callable[[], dict[str, Tensor]]) -> None:
     """Starts from the shipped weights, in which each batch norm is folded into its convolution."""
-    if not (FOLDER / f"{name}.onnx").exists():
-        return
     graph = onnx.load(FOLDER / f"{name}.onnx").graph
     stored = {array.name: torch.tensor(onnx.numpy_helper.to_array(array)) for array in graph.initializer}
     folded = {stored[n.input[1]].shape: list[list[Tensor]]() for n in graph.node if n.op_type == "Conv"}
@@ -78,6 +76,7 @@ def export(net: nn.Module, name: str, pictures: np.ndarray, outputs: Sequence[st
         opset_version=11,
         dynamo=False,
     )
+    networks.unload()
     wanted = net(torch.from_numpy(pictures).permute(0, 3, 1, 2) / 255 - 0.5)
     for output, got, want in zip(
         outputs,
@@ -93,6 +92,7 @@ def export_heads(heads: nn.Module, model: models.Model, features: Tensor, rings:
     """Writes the heads, and checks on one photo's `features` that numpy makes of them what PyTorch does."""
     stored: dict[str, Any] = {key: value.numpy().astype(np.float16) for key, value in heads.state_dict().items()}
     np.savez(FOLDER / f"{model.name}.npz", **stored)
+    networks.unload()
     wanted = heads(features[None], torch.from_numpy(rings)[None], torch.ones(1, len(rings), dtype=torch.bool))
     for head, got in networks.run_heads(model, features[None].numpy(), rings).items():
         _check(f"{model.name} {head} scores", got, wanted[head])

@@ -28,6 +28,7 @@ class Crops:
     patches: dict[str, np.ndarray]  # by the network's name; the first shows the whole piece
     rings: np.ndarray
     labels: dict[str, list[str]]  # under each heading; HIDDEN where nobody vouched for one
+    photo: str = ""  # a later lesson with the same one takes this one's place
 
     @property
     def labelled(self) -> dict[int, str]:
@@ -40,9 +41,9 @@ class Crops:
         labels = {heading: [labels[n] for n in rows] for heading, labels in self.labels.items()}
         return Crops(patches, self.rings[rows], labels)
 
-    def strips(self, photo: str) -> dict[str, Strip]:
-        """The form in which they are stored. A later lesson with the same `photo` takes this one's place."""
-        notes = {"heads": self.labels, "rings": self.rings.tolist(), "photo": photo}
+    def strips(self) -> dict[str, Strip]:
+        """The form in which they are stored."""
+        notes = {"heads": self.labels, "rings": self.rings.tolist(), "photo": self.photo}
         return {model: Strip(notes, _png(patches)) for model, patches in self.patches.items()}
 
 
@@ -64,7 +65,8 @@ def _patches(png: bytes, model: Model, count: int) -> np.ndarray:
 
 def unpacked(subject: Subject, strips: dict[str, Strip]) -> Crops:
     """Raises ValueError, LookupError or the like if they are not those of a lesson."""
-    rings = np.array(strips[subject.models[0].name].notes["rings"], int)
+    notes = strips[subject.models[0].name].notes
+    rings = np.array(notes["rings"], int)
     patches = {m.name: _patches(strips[m.name].png, m, len(rings)) for m in subject.models if m.name in strips}
     stored = {heading: labels for strip in strips.values() for heading, labels in strip.notes["heads"].items()}
     labels = subject.todays_labels(stored)
@@ -73,7 +75,7 @@ def unpacked(subject: Subject, strips: dict[str, Strip]) -> Crops:
             raise ValueError("a lesson's labels cannot be read")
     if not set(rings.tolist()) <= set(range(_INNERMOST_RING + 1)):
         raise ValueError("a lesson's places cannot be read")
-    return Crops(patches, rings, labels)
+    return Crops(patches, rings, labels, notes.get("photo", ""))
 
 
 def stored(profile: Profile, subject: str, lesson: int) -> Crops:
@@ -103,7 +105,7 @@ def as_data(profile: Profile, lesson: Lesson) -> dict[str, Any] | None:
     return {
         "kind": lesson.subject,
         "source": lesson.source,
-        "rows": lesson.rows,
+        "rows": lesson.rows if lesson.source == "lesson" else [],  # a correction's are of somebody's game
         "rings": crops.rings.tolist(),
         "labels": crops.labels,
         "png": {model: base64.b64encode(_png(patches)).decode() for model, patches in crops.patches.items()},
@@ -118,7 +120,7 @@ def from_data(data: object) -> NewLesson:
     told = fields.mapping(data, "lesson")
     subject = subjects()[fields.choice(told.get("kind"), "kind", tuple(subjects()))]
     source = fields.choice(told.get("source"), "source", SOURCES)
-    rows = subject.clean_rows(told.get("rows"))
+    rows = [] if told.get("rows") == [] else subject.clean_rows(told.get("rows"))
     listed = fields.listed(told.get("rings"), "rings", 1, MOST_CROPS)
     rings = [fields.whole(ring, "rings", 0, _INNERMOST_RING) for ring in listed]
     labels = {}
@@ -135,8 +137,8 @@ def from_data(data: object) -> NewLesson:
         }
     except (KeyError, TypeError, ValueError) as error:
         raise BadInput("A lesson's pictures are damaged, or do not match its labels.") from error
-    crops = Crops(patches, np.array(rings), labels)
+    key = hashlib.sha256(b"".join(strip.tobytes() for strip in patches.values())).hexdigest()[:24]
+    crops = Crops(patches, np.array(rings), labels, f"{key} {subject.name} shared")
     if not crops.labelled:
         raise fields.wrong("labels", Phrase("at least one piece"), told.get("labels"))
-    key = hashlib.sha256(b"".join(strip.tobytes() for strip in patches.values())).hexdigest()[:24]
-    return NewLesson(subject.name, rows, source, crops.strips(f"{key} {subject.name} shared"))
+    return NewLesson(subject.name, rows, source, crops.strips())

@@ -41,7 +41,7 @@ class Pieces:
 
 
 @dataclass(frozen=True)
-class Found:
+class FoundGrid:
     """A lattice, and which of the pieces lies at each place."""
 
     lattice: Lattice
@@ -65,15 +65,20 @@ def _pieces(maps: np.ndarray, scores: np.ndarray) -> Pieces:
     heat, pitch = 1 / (1 + np.exp(-scores[y, x])), np.exp(maps[3, y, x])
     centres = np.column_stack([x, y]) * FINDER_STRIDE + (maps[4:6, y, x] * pitch).T
     steps = (maps[6:10, y, x] * pitch).T
-    left, found = np.arange(len(heat)), list[list[float]]()
-    while len(left) and len(found) < _MOST_PIECES:
-        first = left[0]
-        away = np.hypot(*(centres[left] - centres[first]).T) / pitch[first]
-        close = left[away < SAME_PIECE / 2]
-        found.append([*np.average(centres[close], axis=0, weights=heat[close] ** 2), *steps[first], heat[first]])
-        left = left[away >= SAME_PIECE]
-    table = np.array(found).reshape(-1, 7)
-    return Pieces(table[:, :2], table[:, 2:6].reshape(-1, 2, 2), table[:, 6])
+    spots = centres @ (1, 1j)
+    left, firsts, means = np.arange(len(heat)), list[int](), list[complex]()
+    while len(left) and len(firsts) < _MOST_PIECES:
+        firsts.append(first := left[0])
+        away = np.abs(spots[left] - spots[first])
+        close = left[away < SAME_PIECE / 2 * pitch[first]]
+        weights = heat[close] ** 2
+        means.append(spots[close] @ weights / weights.sum())
+        left = left[away >= SAME_PIECE * pitch[first]]
+    return Pieces(
+        np.column_stack([np.real(means), np.imag(means)]),
+        steps[firsts].reshape(-1, 2, 2).astype(float),
+        heat[firsts].astype(float),
+    )
 
 
 class Detection:
@@ -92,7 +97,7 @@ class Detection:
         return self._pieces[heat_map]
 
 
-def find_closely(picture: np.ndarray, found: Found, pitch: int, margin: float) -> Pieces:
+def find_closely(picture: np.ndarray, found: FoundGrid, pitch: int, margin: float) -> Pieces:
     """The pieces round those already found, seen from overhead at `pitch` pixels a place.
 
     Squared up, a card can pass for a tile, or a cube for either. So any sort of piece counts, if it has the right size.
@@ -124,7 +129,13 @@ def _fit(pieces: Pieces, steps: np.ndarray, at: dict[Place, int]) -> Lattice:
     return Lattice.fit(everywhere, np.vstack([pieces.centres[index], arms.reshape(-1, 2)]), weights)
 
 
-def _grow(pieces: Pieces, seed: int, reach: int) -> Found:
+def _inverses(matrices: np.ndarray) -> np.ndarray:
+    """Of 2×2 matrices. Unlike numpy's, it bears a singular one."""
+    adjugates = matrices[:, ::-1, ::-1].swapaxes(1, 2) * np.array([(1, -1), (-1, 1)])
+    return np.asarray(adjugates / (np.linalg.det(matrices)[:, None, None] + 1e-12))
+
+
+def _grow(pieces: Pieces, seed: int, reach: int) -> FoundGrid:
     """Adds the pieces that lie where the lattice so far says that they should, near ones first."""
     steps, at, jump = _squared(pieces.steps, pieces.steps[seed]), {(0, 0): seed}, 1
     lattice = _fit(pieces, steps, at)
@@ -132,7 +143,7 @@ def _grow(pieces: Pieces, seed: int, reach: int) -> Found:
         grid = lattice.grid(pieces.centres)
         nearest = np.rint(grid)
         apart = np.abs(nearest[:, None] - points(list(at))).max(axis=2).min(axis=1)
-        misshapen = np.abs(steps @ np.linalg.pinv(lattice.axes(grid)) - np.eye(2)).max(axis=(1, 2))
+        misshapen = np.abs(steps @ _inverses(lattice.axes(grid)) - np.eye(2)).max(axis=(1, 2))
         fits = (
             (np.abs(grid - nearest).max(axis=1) < ON_LATTICE) & (misshapen < MISSHAPEN) & (apart > 0) & (apart <= jump)
         )
@@ -141,25 +152,51 @@ def _grow(pieces: Pieces, seed: int, reach: int) -> Found:
             at.setdefault((int(nearest[n, 1]), int(nearest[n, 0])), int(n))
         jump = 1 if fits.any() else jump + 1
         lattice = _fit(pieces, steps, at) if fits.any() else lattice
-    return Found(lattice, pieces, at)
+    return FoundGrid(lattice, pieces, at)
 
 
-def lattices(pieces: Pieces, reach: int) -> list[Found]:
+def lattices(pieces: Pieces, reach: int) -> list[FoundGrid]:
     """The separate lattices among the pieces, strongest first. `reach` is the widest jump, in places."""
     away = np.linalg.norm(pieces.centres[:, None] - pieces.centres, axis=2)
     support = ((away < _NEIGHBOURLY * pieces.pitch[:, None]) @ pieces.heat) * pieces.heat
-    found: list[Found] = []
+    found: list[FoundGrid] = []
     while len(found) < _MOST_LATTICES and support.max(initial=0) > (_LEAST_SUPPORT if found else 0):
         found.append(_grow(pieces, int(support.argmax()), reach))
         support[list(found[-1].at.values())] = 0
     return sorted(found, key=lambda one: -one.strength)
 
 
-def upright(found: Found) -> Found:
+def upright(found: FoundGrid) -> FoundGrid:
     """The same lattice, turned so that its north is nearest to the top of the picture."""
     east, south = found.lattice.axes(points(list(found.at)).mean(axis=0, keepdims=True))[0]
     angle = np.arctan2(east[1] - south[0], east[0] + south[1])
     quarters, at = -round(float(angle) / (np.pi / 2)) % 4, found.at
     for _ in range(quarters):
         at = {(-column, row): n for (row, column), n in at.items()}
-    return Found(found.lattice.turned(quarters, (1, 1)), found.pieces, at)
+    return FoundGrid(found.lattice.turned(quarters, (1, 1)), found.pieces, at)
+
+
+@dataclass(frozen=True)
+class Window:
+    """One way to lay a square grid over the pieces: the heat inside it, and its north-west place."""
+
+    heat: float
+    corner: Place
+
+
+def windows(found: FoundGrid, side: int) -> list[Window]:
+    """Hottest first."""
+    places = np.array(list(found.at))
+    low = places.min(axis=0) - side + 1
+    heat = np.zeros(places.max(axis=0) - low + side)
+    heat[tuple((places - low).T)] = list(found.heat.values())
+    sums = np.lib.stride_tricks.sliding_window_view(heat, (side, side)).sum(axis=(2, 3))
+    every = [Window(float(total), (int(r + low[0]), int(c + low[1]))) for (r, c), total in np.ndenumerate(sums)]
+    return sorted(every, key=lambda window: -window.heat)
+
+
+def hottest_part(found: FoundGrid, side: int) -> FoundGrid:
+    """Boards that lie close and square to each other can share one lattice; this keeps one of them."""
+    top, left = windows(found, side)[0].corner
+    inside = {(r, c): n for (r, c), n in found.at.items() if 0 <= r - top < side and 0 <= c - left < side}
+    return FoundGrid(found.lattice, found.pieces, inside)

@@ -37,7 +37,7 @@ class Lattice:
         return _apply(self.matrix, grid)
 
     def grid(self, pixels: np.ndarray) -> np.ndarray:
-        return _apply(np.linalg.pinv(self.matrix), pixels)
+        return _apply(cv2.invert(self.matrix.astype(float))[1], pixels)
 
     def moved(self, column: float, row: float) -> "Lattice":
         """The same grid, counted from the given point."""
@@ -102,9 +102,11 @@ def cut(
     patches = np.empty((len(centres), size[1], size[0], 3), np.uint8)
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     border = cv2.BORDER_CONSTANT if grey_beyond else cv2.BORDER_REPLICATE
-    for n, (centre, across) in enumerate(zip(centres, spans / size, strict=True)):
-        x, y = centre - across * (np.array(size) - 1) / 2
-        warp = to_source @ lattice.matrix @ np.array([(across[0], 0, x), (0, across[1], y), (0, 0, 1)])
+    warps = np.zeros((len(centres), 3, 3))
+    warps[:, [0, 1], [0, 1]] = spans / size
+    warps[:, :2, 2] = centres - spans / size * (np.array(size) - 1) / 2
+    warps[:, 2, 2] = 1
+    for n, warp in enumerate(to_source @ lattice.matrix @ warps):
         patches[n] = cv2.warpPerspective(
             source, warp, size, flags=flags, borderMode=border, borderValue=(128, 128, 128)
         )

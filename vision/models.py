@@ -8,7 +8,8 @@ from vision.lattice import Lattice, cut
 
 FINDER_STRIDE = 4
 ATTENTION_HEADS = 4
-NOTHING, HIDDEN = "nothing", "hidden"  # every network's classes for bare table, and for a place that is covered
+NOTHING = "nothing"  # every network's class for bare table
+HIDDEN = "hidden"  # and for a place that is covered
 
 
 @dataclass(frozen=True)
@@ -19,8 +20,11 @@ class Model:
     pixels: int
     span: float
     heads: dict[str, tuple[str, ...]]
-    embedding: int = 0  # the length of the vector by which each head compares two patches
-    outputs: tuple[str, ...] = ("features",)
+    twins: float  # the likeness of textures above which two patches may be taken for one piece
+    embedding: int = 0  # the length of the vector by which the first head compares two patches
+    outputs: tuple[str, ...] = ("features", "texture")
+    views: int = 2  # the quarter turns at which a doubtful patch is looked at
+    asides: tuple[str, ...] = ()  # heads whose doubt earns no further look
 
     def patches(self, picture: np.ndarray, lattice: Lattice, centres: np.ndarray) -> np.ndarray:
         return cut(picture, lattice, centres, self.span, (self.pixels, self.pixels))

@@ -5,7 +5,6 @@ import io
 import math
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
@@ -33,6 +32,7 @@ def unload() -> None:
     """Frees the networks and their buffers, some 50 MB. The next reading loads them again."""
     with _ONE_AT_A_TIME:
         _trunk.cache_clear()
+        _heads.cache_clear()
 
 
 @cache
@@ -48,12 +48,15 @@ def fingerprint(name: str) -> str:
 
 def forward(name: str, pictures: np.ndarray, outputs: Sequence[str]) -> list[np.ndarray]:
     """Runs a network's convolutions on BGR pictures shaped (count, height, width, 3)."""
-    blob = np.ascontiguousarray(pictures.transpose(0, 3, 1, 2)).astype(np.float32)
-    blob *= 1 / 255
-    blob -= 0.5
-    with _ONE_AT_A_TIME:
-        _trunk(name).setInput(blob)
-        return [np.array(output) for output in _trunk(name).forward(list(outputs))]
+    batches = []
+    for start in range(0, len(pictures), _BATCH):
+        blob = np.ascontiguousarray(pictures[start : start + _BATCH].transpose(0, 3, 1, 2)).astype(np.float32)
+        blob *= 1 / 255
+        blob -= 0.5
+        with _ONE_AT_A_TIME:
+            _trunk(name).setInput(blob)
+            batches.append([np.array(output) for output in _trunk(name).forward(list(outputs))])
+    return [np.concatenate(output) for output in zip(*batches, strict=True)]
 
 
 def finder_maps(picture: np.ndarray) -> np.ndarray:
@@ -96,35 +99,11 @@ def run_heads(model: Model, x: np.ndarray, rings: np.ndarray) -> dict[str, np.nd
     return {head: linear(f"out.{head}", _normed(x)) for head in model.heads}
 
 
-@dataclass(frozen=True)
-class Seen:
-    """Patches of one photo, and what a network made of them."""
-
-    model: Model
-    patches: np.ndarray
-    rings: np.ndarray  # how far inside its grid each patch lies; 0 is outside, or no grid
-    chances: dict[str, np.ndarray]  # for each head: each patch's chance of each class
-    embeddings: dict[str, np.ndarray]  # for each head: unit vectors, which are close for like pieces
-    maps: np.ndarray | None = None  # a second output, if the network has one, for each view of each patch
-
-    def chance(self, head: str, *classes: str) -> np.ndarray:
-        """For each patch, the chance of any of `classes`."""
-        return np.asarray(self.chances[head][:, [self.model.heads[head].index(c) for c in classes]].sum(axis=1))
-
-
-def see(model: Model, patches: np.ndarray, rings: np.ndarray | None = None, views: int = 4) -> Seen:
-    """Shows one photo's patches to a network, and averages over `views` quarter turns of each."""
-    rings = np.zeros(len(patches), int) if rings is None else rings
-    turned = np.concatenate([np.rot90(patches, n, axes=(1, 2)) for n in range(views)])
-    batches = [forward(model.name, turned[n : n + _BATCH], model.outputs) for n in range(0, len(turned), _BATCH)]
-    features, *maps = (
-        np.concatenate(output).reshape(views, len(patches), *output[0].shape[1:])
-        for output in zip(*batches, strict=True)
+def run_learner(name: str, inputs: np.ndarray) -> np.ndarray:
+    """What the learner's weights of this name add to the log-odds of each row of `inputs`."""
+    weights = _heads("learner")
+    x = np.maximum(
+        inputs @ weights[f"{name}.first.weight"].T + weights[f"{name}.first.bias"] + weights[f"{name}.each"], 0
     )
-    chances, embeddings = {}, {}
-    for head, output in run_heads(model, features.mean(axis=(3, 4)), rings).items():
-        classes = len(model.heads[head])
-        chances[head] = softmax(output[..., :classes]).mean(axis=0)
-        vectors = output[..., classes : classes + model.embedding].mean(axis=0)
-        embeddings[head] = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
-    return Seen(model, patches, rings, chances, embeddings, maps[0] if maps else None)
+    x = np.maximum(x @ weights[f"{name}.second.weight"].T + weights[f"{name}.second.bias"], 0)
+    return np.asarray(x @ weights[f"{name}.out.weight"][0])

@@ -4,17 +4,19 @@ import cv2
 import numpy as np
 
 from vision import photo
-from vision.errors import Unreadable
+from vision.errors import Unreadable, too_small
 from vision.lattice import Lattice, cut, outline
 from vision.subjects import subjects
 
 DARK = 34  # of 255: the brightest fiftieth of a usable picture is brighter than this
+_MOST_PROBED = 256  # pixels across the view in which blur is measured
 _COLOURLESS = 4  # of 255: a picture whose channels never differ by this is black and white
 
 
 def brightness(picture: np.ndarray) -> float:
     blue, green, red = cv2.split(picture)
-    return float(np.percentile(cv2.max(cv2.max(blue, green), red)[::2, ::2], 98))
+    values = cv2.max(cv2.max(blue, green), red)[::2, ::2].ravel()
+    return float(np.searchsorted(np.bincount(values).cumsum(), 0.98 * len(values)))
 
 
 def blur(picture: np.ndarray) -> float:
@@ -25,8 +27,9 @@ def blur(picture: np.ndarray) -> float:
     smooth = cv2.GaussianBlur(picture.astype(np.float32), (0, 0), 0.8)
     widths, again = [], cv2.GaussianBlur(smooth, (0, 0), 2)
     for dx, dy in ((1, 0), (0, 1)):
-        fine, coarse = (np.abs(cv2.Sobel(p, cv2.CV_32F, dx, dy)).sum(axis=2).ravel()[::3] for p in (smooth, again))
-        edges = fine >= np.percentile(fine, 97)
+        slopes = (np.abs(cv2.Sobel(p, cv2.CV_32F, dx, dy)) for p in (smooth, again))
+        fine, coarse = (cv2.transform(slope, np.ones((1, 3))).ravel()[::3] for slope in slopes)
+        edges = np.argpartition(fine, sharpest := len(fine) * 97 // 100)[sharpest:]
         ratio = (fine[edges].sum() + 1) / (coarse[edges].sum() + 1)
         widths.append(np.sqrt(max(4 / max(ratio**2 - 1, 1e-3) - 0.9, 0)))
     return float(max(widths))
@@ -47,7 +50,8 @@ def check_colour(picture: np.ndarray) -> None:
 
 def relative_blur(picture: np.ndarray, subject: str, lattice: Lattice, grid: np.ndarray) -> tuple[float, float]:
     """The blur over these grid points, as a share of the pitch; and the brightness there."""
-    span, pitch = np.minimum(np.ptp(grid, axis=0) + 1, 6), subjects()[subject].probe_pitch
+    pitch = subjects()[subject].probe_pitch
+    span = np.minimum(np.ptp(grid, axis=0) + 1, _MOST_PROBED / pitch)
     width, height = (int(n) for n in span * pitch)
     view = cut(picture, lattice, np.median(grid, axis=0)[None], span, (width, height))[0]
     return blur(view) / pitch, brightness(view)
@@ -56,7 +60,7 @@ def relative_blur(picture: np.ndarray, subject: str, lattice: Lattice, grid: np.
 def check_view(picture: np.ndarray, subject: str, lattice: Lattice, grid: np.ndarray) -> None:
     """Raises Unreadable if the pieces at these grid points are too small, dark or soft."""
     if lattice.pitch(grid) < subjects()[subject].smallest_pitch:
-        raise Unreadable("The pieces are too small in the photo. Move closer.")
+        raise too_small()
     softness, light = relative_blur(picture, subject, lattice, grid)
     if light < DARK:
         raise too_dark()

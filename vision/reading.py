@@ -72,8 +72,15 @@ class Reading:
 
     def to_json(self) -> dict[str, Any]:
         unsure = [list(place) for place in self.unsure]
-        grid = {"kind": self.subject, "rows": self.rows, "unsure": unsure, "north": self.north}
-        return grid | subjects()[self.subject].details(self)
+        grid: dict[str, Any] = {"kind": self.subject, "rows": self.rows, "unsure": unsure, "north": self.north}
+        if self.flipped:
+            grid["bonus_flipped"] = list(self.flipped)
+        if self.goals:
+            # Only a whole set of goals may pass for a position's `bonus`.
+            name = "bonus" if all(self.goals) else "bonus_seen"
+            columns = self.shape[1]
+            grid[name] = {"columns": list(self.goals[:columns]), "rows": list(self.goals[columns:])}
+        return grid
 
 
 @dataclass(frozen=True)

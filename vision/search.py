@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from vision import finder
-from vision.finder import Detection, Found, Pieces
+from vision.finder import Detection, FoundGrid, Pieces
 from vision.lattice import Lattice, outline
 from vision.subjects import Subject
 
@@ -66,7 +66,7 @@ class Search:
         already_run = [size for size in self._detections if least <= size <= most]
         return max(already_run) if already_run else next((size for size in _SIZES if size >= least), _SIZES[-1])
 
-    def lattices(self, subject: Subject) -> Iterator[Found]:
+    def lattices(self, subject: Subject) -> Iterator[FoundGrid]:
         """Lattices seen at one size after another, each looked at again from overhead, north at the top."""
         for size in [self.size_for(subject, self.claims[0])] if self.claims else subject.search_sizes:
             for rough in finder.lattices(self.pieces(subject, size), subject.reach)[:2]:
@@ -75,7 +75,7 @@ class Search:
                 if found := self._from_overhead(subject, rough):
                     yield found
 
-    def _from_overhead(self, subject: Subject, rough: Found) -> Found | None:
+    def _from_overhead(self, subject: Subject, rough: FoundGrid) -> FoundGrid | None:
         """Looks once more if the first view brought more pieces to light, as there may be others beyond them."""
         found = None
         for _ in range(2):

@@ -1,30 +1,19 @@
-"""What the shared reader needs to know of each thing that a photo can show.
-
-Each game's `game.py` has `GAME`, the tuple of its subjects.
-"""
+"""The facts about each thing that a photo can show. Each game's `subjects.py` has `SUBJECTS`, a tuple of them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from importlib import import_module
 
 import numpy as np
 
 from scoring import games
 from scoring.errors import Phrase
-from scoring.fields import Json
 from vision.errors import Absent
+from vision.finder import FoundGrid
 from vision.lattice import Place
 from vision.models import Model
-
-if TYPE_CHECKING:
-    from vision.finder import Found
-    from vision.knowledge import Knowledge, Labelled
-    from vision.reading import Reading
-    from vision.search import Search
-
-Look = TypeVar("Look")  # a subject's patches from one photo, and what its networks made of them
 
 
 @dataclass(frozen=True)
@@ -38,15 +27,16 @@ class Marked:
     shape: tuple[int, int] = (3, 3)
 
 
-class Subject(ABC, Generic[Look]):
+class Subject(ABC):
     """A pitch is the distance from one piece to its neighbour, in pixels unless it says otherwise."""
 
     name: str
-    game: str
     not_found: Phrase  # what to do when a photo does not show it
     most: int = 1  # on one table
     models: tuple[Model, ...]  # the networks whose patches a lesson keeps; the first sees the whole piece
     labels: dict[str, tuple[str, ...]]  # what a lesson may say of a piece, under each heading
+    most_examples: int  # of each label, with which a new piece is compared
+    unmatched: tuple[str, ...] = ()  # labels that speak only for their own photo
 
     # Finding it.
     heat_map: int  # which of the finder's maps marks its pieces
@@ -90,36 +80,20 @@ class Subject(ABC, Generic[Look]):
         """A stored lesson's labels, whichever release wrote them."""
         return stored
 
-    def details(self, reading: "Reading") -> dict[str, Any]:
-        """The fields of a reading's JSON that only this subject has."""
-        return {}
+    @abstractmethod
+    def aspects(self, label: str) -> dict[str, str]:
+        """What a label says of a piece. An aspect that is named after a network's head is one of that head's classes."""
 
-    def core(self, found: "Found") -> "Found":
+    def pieces(self, rows: Sequence[str]) -> int:
+        """How many places a lesson with these rows can speak for."""
+        return len(self.tokens(rows))
+
+    def core(self, found: FoundGrid) -> FoundGrid:
         """The part of a rough lattice that is worth a second look."""
         return found
-
-    @abstractmethod
-    def look(self, search: "Search", north: str | None, marked: Marked | None) -> Look:
-        """Finds one that the search has not yet claimed, claims it, and cuts its patches. Raises Unreadable."""
-
-    @abstractmethod
-    def read(self, look: Look, knowledge: "Knowledge") -> "Reading":
-        """Raises Unreadable."""
-
-    def read_set(self, look: Look, knowledge: "Knowledge") -> "Reading":
-        """Reads a photo of every piece in the box, where the box's counts can help."""
-        return self.read(look, knowledge)
-
-    @abstractmethod
-    def lesson(self, look: Look, truth: Json, vouched: Collection[Place] | None, knowledge: "Knowledge") -> "Labelled":
-        """Labels the patches from a person's `truth`. Raises LessonRefused if it contradicts the photo or the lessons."""
-
-    @abstractmethod
-    def proved(self, reading: "Reading", tokens: Mapping[Place, str], vouched: Collection[Place] | None) -> "Labelled":
-        """Labels a reading's patches from `tokens`, which are in its own frame, and are taken on trust."""
 
 
 @cache
 def subjects() -> dict[str, Subject]:
-    """By name, in the order in which a table lists them."""
-    return {subject.name: subject for game in games.parts_in("vision").values() for subject in game}
+    """By name."""
+    return {one.name: one for game in games.NAMES for one in import_module(f"vision.{game}.subjects").SUBJECTS}

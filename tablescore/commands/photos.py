@@ -9,7 +9,7 @@ import numpy as np
 
 from scoring import fields, typed
 from scoring.errors import StorageError, TablescoreError
-from tablescore import api, display
+from tablescore import display
 from tablescore.commands.output import open_input, progress, report_error, status
 from tablescore.home import open_profile
 from vision import overlay, photo
@@ -74,10 +74,13 @@ def read(args: Namespace) -> int:
 
 
 def teach(args: Namespace) -> int:
-    """Stores one lesson."""
+    """Stores one lesson, and says if its photo is still misread."""
     truth = typed.one_position(_bytes_of(args.truth))
     status("Learning…")
-    lesson = api.teach(args.photo, args.kind, truth, north=args.north, profile=args.profile)
+    learned = Reader(open_profile(args.profile)).learn(photo.load(args.photo), args.kind, truth, args.north)
     status("")
-    print(json.dumps({"lesson": lesson}) if args.json else f"Stored as lesson {lesson}.")
+    if args.json:
+        print(json.dumps({"lesson": learned.lesson} | ({"wrong": learned.wrong} if learned.wrong else {})))
+    else:
+        print(f"Stored as lesson {learned.lesson}. {learned.advice or ''}".rstrip())
     return 0

@@ -1,13 +1,19 @@
+import itertools
+from dataclasses import replace
+from random import Random
+
 import cv2
 import numpy as np
 import pytest
 
+from bench.marking import verdict
 from scoring.errors import TablescoreError
+from simulator import photos, samples
+from simulator.pier.edition import PierEdition
 from tests import examples
 from tests.examples import CITY, DROP, GOALS, PIER, ROWS, picture
 from vision.errors import Unreadable
 from vision.lattice import outline
-from vision.marking import verdict
 from vision.reader import Marked, Reader
 
 ISLANDS = ["R1* B2 . R7 .", "M R- . . B8", ". X0 R3 B5 R6"]
@@ -59,24 +65,69 @@ def test_a_grid_cut_off_by_the_frame_is_refused(kind, past_the_centre):
         Reader().read(drawn.photo.picture[:, : int(edge) + past_the_centre].copy(), kind)
 
 
-SPOILT = {
-    "dark": lambda kind, seed: picture(kind, seed=seed) // 14,
-    "blurred": lambda kind, seed: cv2.GaussianBlur(picture(kind, seed=seed), (0, 0), 8 + 4 * seed),
-    "hand": lambda kind, seed: picture(kind, seed=seed, covered=True),
-}
+def read_or_refused(shown, kind):
+    try:
+        return Reader().read(shown, kind)
+    except TablescoreError:
+        return None
 
 
-@pytest.mark.parametrize("fault", SPOILT)
 @pytest.mark.parametrize("kind", ROWS)
-def test_a_spoilt_photo_is_never_silently_wrong(kind, fault):
+def test_a_dim_or_soft_photo_is_read(kind):
+    assert Reader().read(picture(kind) // 3, kind).rows == ROWS[kind]
+    assert Reader().read(cv2.GaussianBlur(picture(kind), (0, 0), 2), kind).rows == ROWS[kind]
+
+
+@pytest.mark.parametrize("kind", ROWS)
+def test_a_dark_photo_is_refused_by_name(kind):
+    with pytest.raises(Unreadable, match="too dark"):
+        Reader().read(picture(kind) // 14, kind)
+
+
+@pytest.mark.parametrize("kind", ROWS)
+def test_a_blurred_photo_is_never_silently_wrong(kind):
+    spoilt = [cv2.GaussianBlur(picture(kind, seed=seed), (0, 0), 8 + 4 * seed) for seed in range(3)]
+    assert "silent" not in [verdict(read_or_refused(shown, kind), ROWS[kind]) for shown in spoilt]
+
+
+@pytest.mark.parametrize("kind", ROWS)
+def test_a_hand_never_makes_a_photo_silently_wrong(kind):
+    spoilt = [picture(kind, seed=seed, covered=True) for seed in range(3)]
+    assert "silent" not in [verdict(read_or_refused(shown, kind), ROWS[kind]) for shown in spoilt]
+
+
+@pytest.mark.parametrize("nuisance", photos.NUISANCES)
+def test_a_kitchen_table_leaves_most_photos_exact_and_none_silently_wrong(nuisance):
     verdicts = []
-    for seed in range(3):
-        try:
-            reading = Reader().read(SPOILT[fault](kind, seed), kind)
-        except TablescoreError:
-            reading = None
-        verdicts.append(verdict(reading, ROWS[kind]))
-    assert "silent" not in verdicts and verdicts != ["exact"] * 3
+    for kind, seed in itertools.product(ROWS, range(2)):
+        drawn, rng = examples.sample(kind, seed=seed), Random(seed)
+        conditions, fill = replace(examples.STEADY, nuisance=nuisance), 0.35 if kind == "shake" else 0.8
+        shot = samples.shoot(rng, drawn.layout, examples.edition(kind), conditions, (960, 800), fill)
+        verdicts.append(verdict(read_or_refused(shot.photo.picture, kind), ROWS[kind]))
+    assert "silent" not in verdicts and verdicts.count("exact") >= 5
+
+
+def test_upright_inspectors_on_cards_that_lie_edge_to_edge_are_found():
+    rows = ["R1* R2 R3*", "B4 R5* R6", "B3 R7 B2"]
+    editions = [PierEdition(seed, printed=True) for seed in range(1_000_720, 1_000_726)]
+    verdicts = [verdict(Reader().read(picture("pier", rows, pieces=e), "pier"), rows) for e in editions]
+    assert "silent" not in verdicts and verdicts.count("exact") >= 4
+
+
+@pytest.mark.parametrize("detailed", [False, True])
+def test_a_mirrored_pier_is_refused_by_name(detailed):
+    shown = picture("pier", pieces=examples.edition("pier", detailed=detailed))
+    with pytest.raises(Unreadable, match="mirrored"):
+        Reader().read(shown[:, ::-1].copy(), "pier")
+
+
+@pytest.mark.parametrize("fill", [0.07, 0.09, 0.11, 0.14])
+def test_a_distant_city_is_not_taken_for_a_drop(fill):
+    rows = ["HSFPRH", "SFPRHS", "FPRHSF"] * 2
+    try:
+        assert Reader().read_as(picture("city", rows, fill=fill)).rows == rows
+    except Unreadable as error:
+        assert "closer" in str(error)
 
 
 @pytest.mark.parametrize("kind", ROWS)

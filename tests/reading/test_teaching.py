@@ -3,20 +3,21 @@ import zipfile
 from pathlib import Path
 from random import Random
 
+import numpy as np
 import pytest
 
+from bench.marking import verdict
 from calibration.profile import Profile
 from scoring.pier.cards import level_cards
 from simulator import samples
 from tests import examples
 from tests.examples import BONUS, CITY, DROP, PIER, city, picture, table_picture
-from vision import networks
+from vision import networks, opinion
 from vision.errors import LessonRefused
 from vision.knowledge import Knowledge
-from vision.marking import verdict
-from vision.pier.lessons import known_faces
 from vision.reader import Reader
 from vision.reading import tokens_of
+from vision.subjects import subjects
 
 OTHER_DROP = ["PPH", "FSR", "SHF"]
 
@@ -29,6 +30,10 @@ def profile(home):
 def swapped(rows):
     """As in a copy whose homes are blue and whose shops are red."""
     return [row.translate(str.maketrans("HS", "SH")) for row in rows]
+
+
+def taught_cards(profile):
+    return Knowledge(profile).of(subjects()["pier"]).vouched.labels
 
 
 def teach_swapped(reader):
@@ -48,6 +53,57 @@ def test_lessons_are_learned_afresh_by_a_later_network(profile, monkeypatch):
     teach_swapped(Reader(profile))
     monkeypatch.setattr(networks, "fingerprint", lambda name: "a later one")
     assert Reader(profile).read(picture("shake", OTHER_DROP, 3), "shake").rows == swapped(OTHER_DROP)
+
+
+def test_a_start_does_not_study_the_lessons_again(profile, monkeypatch):
+    Reader(profile).teach(picture("pier"), "pier", {"rows": PIER})
+    monkeypatch.setattr(opinion.Opinion, "at_every_turn", None)
+    assert sorted(taught_cards(profile)) == sorted(tokens_of("pier", PIER).values())
+
+
+def test_a_damaged_cache_is_made_again(profile):
+    teach_swapped(Reader(profile))
+    with profile.database.writing() as db:
+        db.execute("UPDATE examples SET digest = substr(digest, 1, 500)")
+    assert Reader(profile).read(picture("shake", OTHER_DROP, 3), "shake").rows == swapped(OTHER_DROP)
+
+
+@pytest.mark.parametrize(
+    "kind, rows, place",
+    [
+        ("shake", ["HSP", "RRF", "HHP"], (2, 2)),
+        ("city", ["H.RP.P", *CITY[1:]], (0, 5)),
+        ("pier", ["R1 R2 R3", "B4 . R-", "B3 R6 B2"], (1, 2)),
+        ("pier", ["R1 R2* R3", "B4 . R5", "B3 R6 B2"], (0, 1)),
+        ("pier", ["R1 R2 R3", "B4 . R5", "B3 R6 ."], (2, 2)),
+    ],
+)
+def test_the_owners_word_wins_on_the_photo_that_they_corrected(profile, kind, rows, place):
+    """However sure the networks are of something else, and whatever the other lessons show."""
+    reader, shown = Reader(profile), picture(kind)
+    reader.teach(picture(kind, seed=1), kind, {"rows": examples.ROWS[kind]})
+    learned = reader.learn(shown, kind, {"rows": rows}, source="correction", vouched=[place])
+    assert (learned.wrong, learned.advice) == ([], None)
+    again = Reader(profile).read(shown, kind)
+    assert again.rows == rows and place not in again.unsure
+
+
+@pytest.mark.parametrize("quarters", [0, 1])
+def test_a_sign_like_a_number_is_an_empty_stall_on_other_photos_too(profile, quarters):
+    """In this copy, an empty stall bears what every network takes for a 7."""
+    reader, printed = Reader(profile), [["R1 R7 R3", "B4 . R5", "B3 R6 B2"], ["B2 R5 R1", "R6 B3 R7", "R3 . B4"]]
+    meant = [[row.replace("R7", "R-") for row in rows] for rows in printed]
+    reader.teach(picture("pier", printed[0]), "pier", {"rows": meant[0]})
+    later = np.rot90(picture("pier", printed[1], seed=1), quarters).copy()
+    assert reader.read(later, "pier", north=["top", "left"][quarters]).rows == meant[1]
+
+
+def test_a_lesson_that_cannot_work_says_where(profile):
+    """The stated card lies where the photo has only bare table."""
+    learned = Reader(profile).learn(
+        picture("pier"), "pier", {"rows": [f"{PIER[0]} . . R8", *(f"{row} . . ." for row in PIER[1:])]}
+    )
+    assert learned.wrong == [(0, 5)] and "still misread" in str(learned.advice)
 
 
 def test_a_lesson_may_lack_some_pieces(profile):
@@ -125,21 +181,17 @@ def test_a_true_lesson_of_a_sparse_board_does_no_harm(profile, detailed):
     assert len(after.unsure) <= len(before.unsure)
 
 
-def test_a_taught_face_speaks_for_a_card_with_an_inspector_on_its_number(tmp_path):
+def test_an_inspector_on_a_taught_cards_number_is_never_silently_wrong(tmp_path):
     editions = (examples.edition("pier", seed, detailed=True) for seed in itertools.count(examples.HELD_OUT["pier"]))
-    inspected, untaught, taught = [*PIER[:2], "B3 R6* B2"], [], []
+    inspected, verdicts = [*PIER[:2], "B3 R6* B2"], []
     for n, pieces in enumerate(itertools.islice((e for e in editions if e.has_a_picture_for_each_number), 6)):
         rng, reader = Random(1), Reader(Profile(tmp_path / str(n)))
         reader.teach(picture("pier", pieces=pieces), "pier", {"rows": PIER})
         layout = pieces.pier(rng, tokens_of("pier", PIER))
         layout.solids.append(pieces.inspector(rng, layout.digits[2, 1][0][0]))
         shown = samples.shoot(rng, layout, pieces, examples.STEADY, (960, 800), 0.85).photo.picture
-        before, after = Reader().read(shown, "pier"), reader.read(shown, "pier")
-        assert "silent" not in (verdict(before, inspected), verdict(after, inspected))
-        untaught.append(before.chances[2, 1]["R6"] + before.chances[2, 1]["R6*"])
-        taught.append(after.chances[2, 1]["R6"] + after.chances[2, 1]["R6*"])
-    gains = [after / before for before, after in zip(untaught, taught, strict=True) if before < 0.5]
-    assert gains and min(gains) > 2
+        verdicts.append(verdict(reader.read(shown, "pier"), inspected))
+    assert set(verdicts) <= {"exact", "marked"}
 
 
 def test_what_a_game_has_proved_serves_that_game_alone(profile):
@@ -157,7 +209,7 @@ def test_one_photo_of_every_card_labels_itself(profile):
     reader, shown = Reader(profile), picture("pier", rows, size=(1600, 1100))
     assert reader.read_set(shown, "pier").rows == rows
     reader.teach(shown, "pier", {"rows": rows})
-    assert set(known_faces(Knowledge(profile)).cards) == set(cards)
+    assert set(taught_cards(profile)) == set(cards)
 
 
 def test_the_faces_in_a_format_1_pier_lesson_are_known(tmp_path):
@@ -165,4 +217,4 @@ def test_the_faces_in_a_format_1_pier_lesson_are_known(tmp_path):
         stored = Path(backup.extract(next(n for n in backup.namelist() if n.endswith("profile.sqlite")), tmp_path))
     profile = Profile(stored.parent)
     rows = next(lesson.rows for lesson in profile.lessons.all() if lesson.subject == "pier")
-    assert sorted(known_faces(Knowledge(profile)).cards) == sorted(tokens_of("pier", rows).values())
+    assert sorted(taught_cards(profile)) == sorted(tokens_of("pier", rows).values())

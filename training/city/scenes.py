@@ -11,7 +11,7 @@ from simulator.city.edition import USUAL_COLOURS, CityEdition
 from simulator.layout import Layout
 from simulator.samples import Sample
 from training import records, shots
-from training.records import Record
+from training.records import PhotoRecord
 from vision.city import models
 from vision.lattice import Lattice, points
 from vision.models import HIDDEN, NOTHING
@@ -26,7 +26,7 @@ def _nudged(rng: Random, lattice: Lattice) -> Lattice:
     return Lattice.fit(corners + records.jitter(rng, 4, 0.03), lattice.pixels(corners))
 
 
-def _record(rng: Random, sample: Sample, edition: CityEdition, picture: np.ndarray) -> Record:
+def _record(rng: Random, sample: Sample, edition: CityEdition, picture: np.ndarray) -> PhotoRecord:
     subject, side = sample.layout.subject, sample.layout.shape[0]
     places = models.places_and_rim(side)
     down, across = rng.choice([(0, 1), (1, 0), (0, -1), (-1, 0)]) if rng.random() < _SHIFTED_SHARE else (0, 0)
@@ -45,26 +45,35 @@ def _record(rng: Random, sample: Sample, edition: CityEdition, picture: np.ndarr
     model = models.SHAKE if subject == "shake" else models.CITY
     patches = model.patches(picture, _nudged(rng, records.true_lattice(sample)), points(true_places))
     rings = models.rings(places, side)
-    return {"patches": patches, "rings": rings, "classes": {"face": classes}, "looks": {"face": looks}}
+    turns = [records.turns(sample, place) for place in true_places]
+    return {"patches": patches, "rings": rings, "classes": {"face": classes}, "looks": looks, "turns": turns}
 
 
-def _drop(rng: Random, edition: CityEdition) -> Layout:
-    """Often with cubes missing."""
+def _drop(rng: Random, edition: CityEdition, whole: bool) -> Layout:
+    """Unless it must be `whole`, it often has cubes missing."""
     cubes = list("".join(deals.random_drop(rng)))
-    for n in rng.sample(range(9), rng.choice([0] * 7 + [1, 1, 1, 2, 3])):
+    for n in rng.sample(range(9), 0 if whole else rng.choice([0] * 7 + [1, 1, 1, 2, 3])):
         cubes[n] = "."
     return edition.drop(rng, ["".join(cubes[n : n + 3]) for n in (0, 3, 6)], glare=True)
 
 
-def photos(subject: str, seed: int, art: Art) -> Iterator[dict[str, Record]]:
-    """Two photos of one edition; for each, a record by the name of each network that learns from it."""
+def shoot(
+    subject: str, seed: int, art: Art, fair: bool = False
+) -> Iterator[tuple[Sample, np.ndarray, dict[str, PhotoRecord]]]:
+    """Endless photos of one edition: each as drawn, as a JPEG leaves it, and as a record for each network."""
     rng = Random(f"{subject} {seed}")
     plastic = rng.random() < (0.3 if subject == "shake" else 0.08)
     detailed = subject == "city" and not plastic and rng.random() < records.DETAILED_SHARE
     edition = CityEdition(seed, art, plastic, detailed)
-    for _ in range(2):
+    while True:
         if subject == "shake":
-            sample, picture = shots.shoot(rng, _drop(rng, edition), edition, 256, rng.uniform(0.16, 0.8))
+            sample, picture = shots.shoot(rng, _drop(rng, edition, fair), edition, 256, rng.uniform(0.16, 0.8), fair)
         else:
-            sample, picture = shots.shoot(rng, edition.random_layout(rng, subject), edition, 416, rng.uniform(0.7, 1.1))
-        yield {"finder": records.finder_record(sample), subject: _record(rng, sample, edition, picture)}
+            sample, picture = shots.shoot(
+                rng, edition.random_layout(rng, subject), edition, 416, rng.uniform(0.7, 0.98 if fair else 1.1), fair
+            )
+        yield (
+            sample,
+            picture,
+            {"finder": records.finder_record(sample), subject: _record(rng, sample, edition, picture)},
+        )

@@ -15,7 +15,7 @@ from simulator.pier import deals
 from simulator.pier.edition import PierEdition
 from simulator.samples import Sample
 from training import records, shots
-from training.records import Record
+from training.records import PhotoRecord
 from vision.lattice import Lattice, Place
 from vision.models import HIDDEN, NOTHING
 from vision.pier import models
@@ -83,17 +83,20 @@ def _lay_score_board(rng: Random, edition: PierEdition, layout: Layout) -> list[
     return [(row, column), rng.choice(sorted(beside([(row, column)])))]
 
 
-def _digit_record(picture: np.ndarray, lattice: Lattice, boxes: list[tuple[float, ...]], names: list[str]) -> Record:
+def _digit_record(
+    picture: np.ndarray, lattice: Lattice, boxes: list[tuple[float, ...]], looks: list[str]
+) -> PhotoRecord:
     at, wider = np.array(boxes), STORED_DIGIT_PIXELS / models.DIGIT.pixels
     patches = models.digit_patches(picture, lattice, at[:, :2], at[:, 2] * wider, STORED_DIGIT_PIXELS)
     return {
         "patches": patches,
         "rings": np.zeros(len(at), int),
-        "classes": {"number": names},
+        "classes": {"number": [look if look.isdigit() else NOTHING for look in looks]},
+        "looks": looks,
     }
 
 
-def _records(rng: Random, sample: Sample, picture: np.ndarray, board: list[Place]) -> dict[str, Record]:
+def _records(rng: Random, sample: Sample, picture: np.ndarray, board: list[Place]) -> dict[str, PhotoRecord]:
     """The cards' record also has `spots`, the x, y and height of each visible number, and `pawns`, an x and y."""
     layout, lattice = sample.layout, records.true_lattice(sample)
     places = [*layout.looks, *_gaps(rng, sample), *board]
@@ -107,6 +110,7 @@ def _records(rng: Random, sample: Sample, picture: np.ndarray, board: list[Place
     spots = np.full((len(places), MOST_PRINTS, 3), np.nan, np.float32)
     pawns = np.full((len(places), 2), np.nan, np.float32)
     boxes, names, unit = [], [], np.sqrt(np.prod(layout.pitch))
+    turns, digit_turns = [records.turns(sample, place) for place in places], []
     for n, place in enumerate(layout.looks):
         lost, digit = sum(records.unseen(sample, place)), layout.looks[place][1:2]
         if (pawn := layout.pawns.get(place)) and lost <= 0.5:
@@ -120,30 +124,43 @@ def _records(rng: Random, sample: Sample, picture: np.ndarray, board: list[Place
         k = rng.randrange(len(prints))
         if digit or rng.random() < 0.3:
             boxes.append(prints[k])
-            names.append(digit if shown[k] else NOTHING)
+            names.append(digit if shown[k] or digit == "-" else NOTHING)
+            # A second print is mostly upside down.
+            digit_turns.append(turns[n] + 2 * (k > 0 and k == len(prints) - 1))
         decoy = centres[n] + records.jitter(rng, 1, 0.27)[0]
         if rng.random() < 0.2 and all(np.hypot(*(decoy - one[:2])) > one[2] * 1.1 for one in prints):
             boxes.append((*decoy, prints[k][2]))
             names.append(NOTHING)
+            digit_turns.append(0)
     stars = [models.NO_INSPECTOR if np.isnan(x) else models.INSPECTOR for x in pawns[:, 0]]
     cards = {
         "patches": models.PIER.patches(picture, lattice, centres),
         "rings": np.zeros(len(places), int),
         "classes": {"face": faces, "inspector": stars},
+        "looks": [
+            face if face in (NOTHING, HIDDEN) else layout.looks[p] for p, face in zip(places, faces, strict=True)
+        ],
+        "turns": turns,
         "spots": spots,
         "pawns": pawns,
     }
-    return {"pier": cards} | ({"digit": _digit_record(picture, lattice, boxes, names)} if boxes else {})
+    if not boxes:
+        return {"pier": cards}
+    return {"pier": cards, "digit": _digit_record(picture, lattice, boxes, names) | {"turns": digit_turns}}
 
 
-def photos(subject: str, seed: int, art: Art) -> Iterator[dict[str, Record]]:
-    """Two photos of one edition; for each, a record by the name of each network that learns from it."""
+def shoot(
+    subject: str, seed: int, art: Art, fair: bool = False
+) -> Iterator[tuple[Sample, np.ndarray, dict[str, PhotoRecord]]]:
+    """Endless photos of one edition: each as drawn, as a JPEG leaves it, and as a record for each network."""
     rng = Random(f"{subject} {seed}")
     edition = PierEdition(seed, art, rng.random() < records.DETAILED_SHARE, printed=rng.random() < _PRINTED_SHARE)
-    for _ in range(2):
+    while True:
         layout = edition.pier(rng, _tokens(rng, seed))
-        board = _lay_score_board(rng, edition, layout) if rng.random() < _BOARD_SHARE else []
+        board = _lay_score_board(rng, edition, layout) if rng.random() < _BOARD_SHARE and not fair else []
         room = _ROOM_FOR_THE_BOARD if board else 1
-        side = 32 * round(room * min(832, max(layout.shape) * rng.uniform(80, 165)) / 32)
-        sample, picture = shots.shoot(rng, layout, edition, side, rng.uniform(0.78, 1.15) / room)
-        yield {"finder": records.finder_record(sample)} | _records(rng, sample, picture, board)
+        side = 32 * round(room * min(832, max(layout.shape) * rng.uniform(110 if fair else 80, 165)) / 32)
+        sample, picture = shots.shoot(
+            rng, layout, edition, side, rng.uniform(0.78, 0.98 if fair else 1.15) / room, fair
+        )
+        yield sample, picture, {"finder": records.finder_record(sample)} | _records(rng, sample, picture, board)

@@ -1,19 +1,23 @@
 """The bonus tiles round a city: where they show north to be, which are flipped, and the goals of the rest."""
 
 import itertools
+from collections.abc import Sequence
 
 import numpy as np
 
-from scoring.city.pieces import LINE_GOALS
+from scoring.city.pieces import GOALS, LINE_GOALS
+from vision import learner, networks
 from vision.city import models
-from vision.city.examples import Examples
 from vision.city.squares import Square
+from vision.examples import Examples
+from vision.knowledge import Known
+from vision.learner import Query
 from vision.models import HIDDEN
 
-CLEAR_NORTH, POSSIBLE_NORTH = 0.6, 0.35  # the mean chance of a bonus tile along two sides
+CLEAR_NORTH = 0.6  # the mean chance of a bonus tile along two sides
+POSSIBLE_NORTH = 0.35
 SURE_FACE = 0.85  # the chance that each half of a tile must give to one face, for that to be reported
-SAME_GOAL = 0.78  # the least cosine between two sights of one goal
-LEAD = 0.1  # by which the best way to deal the tiles must beat any that differs at this tile
+SURE_GOAL = 0.98  # and the chance of a tile's goals, given that no two tiles are alike
 _DEALS = np.array(list(itertools.permutations(range(len(LINE_GOALS)))))
 _BESIDE_LINES = [*((-1, n) for n in range(6)), *((n, -1) for n in range(6))]
 HALVES = [models.places_and_rim(6).index(place) for place in _BESIDE_LINES]  # patches beside each column, then each row
@@ -37,21 +41,39 @@ def flipped(square: Square) -> tuple[bool | None, ...]:
     return tuple(bool(is_over) if is_up or is_over else None for is_up, is_over in faces)
 
 
-def goals(square: Square, faces: tuple[bool | None, ...], taught: Examples) -> tuple[str | None, ...]:
-    """The goals beside the columns and then the rows, by their likeness to taught ones; None where unsure.
+def labels(square: Square, goals: Sequence[str | None]) -> list[str]:
+    """Each patch's goal, for those that show a bonus tile face up."""
+    face_up = square.seen.chance("face", models.BONUS) > 0.5
+    stated = dict(zip(HALVES, goals, strict=True))
+    return [(stated.get(n) or HIDDEN) if up else HIDDEN for n, up in enumerate(face_up)]
+
+
+def query(square: Square, taught: Examples | None) -> Query:
+    """The goal on each half of each tile. The network knows nothing of goals."""
+    if taught:
+        rows = [n for n, label in enumerate(taught.labels) if label in GOALS]
+        taught = taught.only(rows) if rows else None
+    clues = learner.Taught.by_lessons(square.seen.only(HALVES), taught).clues("face", "goal", GOALS)
+    return Query("goal", "goal", np.array(HALVES), GOALS, np.full(clues.shape[:2], 1 / len(GOALS)), [clues])
+
+
+def goals(square: Square, faces: tuple[bool | None, ...], known: Known) -> tuple[str | None, ...]:
+    """The goals beside the columns and then the rows; None where unsure.
 
     Every tile has one `full` and one other goal, and no other goal is on two tiles.
     """
-    embeddings, tiles = square.seen.embeddings["face"][HALVES], np.arange(len(LINE_GOALS))
-    full = taught.resemblance(embeddings, "full").reshape(-1, 2)
-    other = full.argmin(axis=1)
-    alike = np.column_stack([taught.resemblance(embeddings[2 * tiles + other], goal) for goal in LINE_GOALS])
+    chances = query(square, known.matched).answer()
+    for n, label in known.recalled(square.seen.patches[HALVES]).items():
+        chances[n] = np.array(GOALS) == label
+    first, second = chances[::2], chances[1::2]
     face_up = np.array([face is False for face in faces])
-    shows = face_up & (full.max(axis=1) > SAME_GOAL) & (np.ptp(full, axis=1) > LEAD)
-    totals = (alike * shows[:, None])[tiles, _DEALS].sum(axis=1)
+    # For each tile and each goal: how well it fits on the second half, and on the first.
+    fits = np.stack([first[:, :1] * second[:, 1:], first[:, 1:] * second[:, :1]], axis=2) + 1e-9
+    fits[~face_up] = 1
+    deals = networks.softmax(np.log(fits.sum(axis=2))[np.arange(len(LINE_GOALS)), _DEALS].sum(axis=1))
     found: list[str | None] = []
-    for tile, goal in enumerate(_DEALS[totals.argmax()]):
-        lead = totals.max() - totals[_DEALS[:, tile] != goal].max()
-        pair = ["full", LINE_GOALS[goal]] if other[tile] else [LINE_GOALS[goal], "full"]
-        found += pair if shows[tile] and alike[tile, goal] > SAME_GOAL and lead > LEAD else [None, None]
+    for tile, goal in enumerate(_DEALS[deals.argmax()]):
+        halves = fits[tile, goal] / fits[tile, goal].sum()
+        pair = [LINE_GOALS[goal], "full"] if halves.argmax() else ["full", LINE_GOALS[goal]]
+        found += pair if deals[_DEALS[:, tile] == goal].sum() * halves.max() > SURE_GOAL else [None, None]
     return tuple(found)

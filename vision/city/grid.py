@@ -1,14 +1,13 @@
 """Decides where exactly the square grid of a drop or a city lies, or says why it cannot."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from vision import errors, networks, quality
-from vision.city import models
+from vision import errors, opinion, quality
+from vision.city import models, squares
+from vision.city.squares import Square
 from vision.errors import NotFound
-from vision.finder import Found
-from vision.lattice import Lattice, Place, points
+from vision.finder import FoundGrid, Window, windows
+from vision.lattice import Lattice, points
 from vision.models import HIDDEN, NOTHING
 from vision.search import Search
 from vision.subjects import Subject
@@ -22,56 +21,32 @@ _STRAY_PLACES, _STRAY_LINE = 2, 3.5  # places that seem to be no cells: of a who
 _CUBE_MARGIN, _CELL_MARGIN = 1.2, 1.8  # heat by which a grid must beat the same grid shifted
 _LEAST_CUBES, _LEAST_CELLS = 4.5, 16  # in heat
 _PART_OF_A_DROP, _PART_OF_A_CITY = 3.75, 9.5  # heat that shows a grid running out of the frame
+_PART_OF_A_BOARD = 6  # heat round a block of cubes that shows them to be a distant city's tiles
+_DISTANT = 1 / 30  # of the picture's longer side: the pitch under which a city may be overlooked
 _CUBES_BY_BOARDS = 6  # heat under which cubes beside something else are only strays
-_ENDLESS = 31  # heat that a city's rival placings reach only on a larger grid, such as a chessboard
+_ENDLESS = 31  # heat that a city's rival windows reach only on a larger grid, such as a chessboard
 _BOARD_BORDER = 0.9  # places
 
 
-@dataclass(frozen=True)
-class Placing:
-    """One way to lay the grid over the pieces: the heat inside it, and its north-west place."""
-
-    heat: float
-    corner: Place
-
-
-def placings(found: Found, side: int) -> list[Placing]:
-    """Hottest first."""
-    places = np.array(list(found.at))
-    low = places.min(axis=0) - side + 1
-    heat = np.zeros(places.max(axis=0) - low + side)
-    heat[tuple((places - low).T)] = list(found.heat.values())
-    sums = np.lib.stride_tricks.sliding_window_view(heat, (side, side)).sum(axis=(2, 3))
-    every = [Placing(float(total), (int(r + low[0]), int(c + low[1]))) for (r, c), total in np.ndenumerate(sums)]
-    return sorted(every, key=lambda placing: -placing.heat)
-
-
-def hottest_part(found: Found, side: int) -> Found:
-    """Boards that lie close and square to each other can share one lattice; this keeps one of them."""
-    top, left = placings(found, side)[0].corner
-    inside = {(r, c): n for (r, c), n in found.at.items() if 0 <= r - top < side and 0 <= c - left < side}
-    return Found(found.lattice, found.pieces, inside)
-
-
-def _best(search: Search, subject: Subject, side: int, margin: float) -> tuple[Found, list[Placing]]:
-    """The lattice with the hottest placing; that placing, and its rivals."""
+def _best(search: Search, subject: Subject, side: int, margin: float) -> tuple[FoundGrid, list[Window]]:
+    """The lattice with the hottest window; that window, and its rivals."""
     tried = []
     for found in search.lattices(subject):
-        tried.append((found, placings(found, side)))
+        tried.append((found, windows(found, side)))
         if tried[-1][1][0].heat > _CLEAR * side * side:
             break
     if not tried:
         raise subject.absent()
     found, every = max(tried, key=lambda one: one[1][0].heat)
-    return found, [placing for placing in every if every[0].heat - placing.heat < margin]
+    return found, [window for window in every if every[0].heat - window.heat < margin]
 
 
-def _lattice(found: Found, placing: Placing) -> Lattice:
-    top, left = placing.corner
+def _lattice(found: FoundGrid, window: Window) -> Lattice:
+    top, left = window.corner
     return found.lattice.moved(left, top)
 
 
-def _out_of_frame(picture: np.ndarray, found: Found, rivals: list[Placing], side: int, extent: float) -> bool:
+def _out_of_frame(picture: np.ndarray, found: FoundGrid, rivals: list[Window], side: int, extent: float) -> bool:
     grid = points(models.inside(side))
     return any(not quality.in_frame(picture, _lattice(found, rival), grid, extent).all() for rival in rivals)
 
@@ -94,33 +69,35 @@ def city(search: Search, subject: Subject) -> Lattice:
     return lattice
 
 
-def _all_cells(picture: np.ndarray, found: Found, rivals: list[Placing]) -> list[Placing]:
-    """The one placing that, looked at closely, has a cell at every place; nothing if none stands out."""
+def _all_cells(picture: np.ndarray, found: FoundGrid, rivals: list[Window]) -> list[Window]:
+    """The one window that, looked at closely, has a cell at every place; nothing if none stands out."""
     places, strays = models.places_and_rim(6), []
     for rival in rivals:
         lattice = _lattice(found, rival)
-        seen = networks.see(
-            models.CITY, models.CITY.patches(picture, lattice, points(places)), models.rings(places, 6), 1
-        )
+        patches = models.CITY.patches(picture, lattice, points(places))
+        seen = opinion.ask(models.CITY, patches, models.rings(places, 6), glance=True)
         no_cell = seen.chance("face", NOTHING, HIDDEN, models.BONUS, models.FLIPPED)
         strays.append(float(np.where(quality.in_frame(picture, lattice, points(places), 0.8), no_cell, 1)[:36].sum()))
     best, runner_up = np.argsort(strays)[:2]
     return [rivals[best]] if strays[best] < _STRAY_PLACES and strays[runner_up] > _STRAY_LINE else []
 
 
-def drop(search: Search, subject: Subject) -> Lattice:
-    """The one placing with a cube at all nine places. Raises NotFound."""
+def drop(search: Search, subject: Subject) -> Square:
+    """The one window with a cube at all nine places. Raises NotFound."""
     found, rivals = _best(search, subject, 3, _CUBE_MARGIN)
     heat = rivals[0].heat
     if search.claims and heat < _CUBES_BY_BOARDS:
         raise subject.absent()
     search.claim(subject, _lattice(found, rivals[0]), (3, 3))
+    distant = found.lattice.pitch(points(list(found.at))) < _DISTANT * max(search.picture.shape)
+    if distant and found.strength - heat > _PART_OF_A_BOARD:
+        raise errors.too_small()
     if heat >= _PART_OF_A_DROP and _out_of_frame(search.picture, found, rivals, 3, 0.3):
         raise errors.cut_off()
     if heat < _LEAST_CUBES:
         raise subject.absent()
     # A row of shadows can pass for cubes at first, so each rival is looked at closely.
-    blocks = [(*_gaps(search.picture, found, rival), rival) for rival in rivals[:_MOST_RIVALS]]
+    blocks = [_gaps(search.picture, found, rival) for rival in rivals[:_MOST_RIVALS]]
     (gone, doubt, best), *others = sorted(blocks, key=lambda block: block[:2])
     if gone > _MOST_MISSING:
         raise subject.absent()
@@ -130,14 +107,14 @@ def drop(search: Search, subject: Subject) -> Lattice:
         if len(found.at) < 9:
             raise errors.covered()
         raise NotFound("The cubes are not one 3×3 block. Clear the others away, or shake again.")
-    return _lattice(found, best)
+    return best
 
 
-def _gaps(picture: np.ndarray, found: Found, placing: Placing) -> tuple[int, float]:
-    """How many of a placing's nine cubes are missing, and the sum of each one's chance of that."""
-    places, heat, (top, left) = models.places_and_rim(3), found.heat, placing.corner
-    patches = models.SHAKE.patches(picture, _lattice(found, placing), points(places))
-    absent = networks.see(models.SHAKE, patches, models.rings(places, 3)).chance("face", NOTHING)[:9]
+def _gaps(picture: np.ndarray, found: FoundGrid, window: Window) -> tuple[int, float, Square]:
+    """How many of a window's nine cubes are missing, the sum of each one's chance of that, and their patches."""
+    heat, (top, left) = found.heat, window.corner
+    square = squares.cut(picture, models.SHAKE, 3, _lattice(found, window))
+    absent = square.seen.chance("face", NOTHING)[square.inside]
     # Either network may miss a cube of an odd colour, so both have a say.
     say = _FINDERS_SAY * np.array([heat.get((top + r, left + c), 0) for r, c in models.inside(3)])
-    return int((absent - say > _NO_CUBE).sum()), float(absent.sum())
+    return int((absent - say > _NO_CUBE).sum()), float(absent.sum()), square

@@ -7,11 +7,9 @@ from vision.models import HIDDEN, NOTHING, Model
 
 ODD = "odd"  # a piece of none of the rulebook's colours
 BONUS, FLIPPED = "bonus", "flipped"  # half of a bonus tile, face up or turned over
-SHARPNESS = 14.0  # log-odds per unit of cosine between two embeddings
-STRANGER = 0.5  # the cosine at which two embeddings are as likely to be of different pieces as of one
 
-SHAKE = Model("shake", 24, 1.7, {"face": (*"HSFPR", ODD, NOTHING, HIDDEN)}, embedding=24)
-CITY = Model("city", 40, 1.3, {"face": (*"HSFPR.", ODD, NOTHING, HIDDEN, BONUS, FLIPPED)}, embedding=24)
+SHAKE = Model("shake", 24, 1.7, {"face": (*"HSFPR", ODD, NOTHING, HIDDEN)}, twins=0.85, embedding=24, views=4)
+CITY = Model("city", 40, 1.3, {"face": (*"HSFPR.", ODD, NOTHING, HIDDEN, BONUS, FLIPPED)}, twins=0.78, embedding=24)
 
 
 def inside(side: int) -> list[Place]:

@@ -1,36 +1,22 @@
-"""Reads the pier from a look at it: each card's colour, number and inspector."""
+"""Decides which of the named places make up the pier, and which of them are in doubt."""
 
 from collections import Counter
 from collections.abc import Collection, Mapping
 
 import numpy as np
 
-from scoring.pier.cards import (
-    CARDS,
-    FACE_DOWN,
-    INSPECTORS,
-    MOMO_COUNT,
-    MOMOS,
-    NUMBERS,
-    VENDORS,
-    Card,
-    PlacedCard,
-    is_red_vendor,
-    level_cards,
-    number,
-)
-from scoring.pier.notation import rows_json, to_token
+from scoring.pier.cards import CARDS, FACE_DOWN, INSPECTORS, MOMO_COUNT, MOMOS, VENDORS, Card, PlacedCard, level_cards
+from scoring.pier.notation import rows_json
 from scoring.pier.position import north_west
 from scoring.pier.settings import PierSettings
 from vision import errors
 from vision.finder import ON_LATTICE
 from vision.lattice import Place
 from vision.models import HIDDEN, NOTHING
-from vision.pier import inspectors, models, spots
-from vision.pier.faces import KnownFaces, Recognition
+from vision.pier.naming import INSPECTED, PIECE_OF
 from vision.pier.spread import LEAST_CARDS, Spread, beside
-from vision.reading import EMPTY, LoosePiece, Reading, doubtful, surplus, within_counts
-from vision.subjects import Subject
+from vision.pier.subjects import NO_CARD, OPTIONS, PIECES, SUBJECT, TOKENS
+from vision.reading import LoosePiece, Reading, doubtful, surplus, within_counts
 
 SURE = 0.97
 _MAYBE_COVERED, COVERED, _SURELY_COVERED = 0.3, 0.6, 0.75  # chances of being hidden; wood can reach the second
@@ -38,68 +24,20 @@ _CUT_OFF, _HAND = 0.6, 1.2  # hidden places, at the frame and beyond the rows, t
 _PLAIN_TABLE = 0.9  # a chance
 _SPARE_CARD = 0.1  # what is left of a card's chance once the box's copies are used up
 _SPARE_CARD_IN_A_SET, _INSPECTOR_IN_A_SET, _SET_ROUNDS = 0.003, 0.001, 100
-_FACE_FLOOR = 1e-4  # no network is surer than this, so that lessons can overrule it
-_FALSE_INSPECTOR = 0.02
 _MOST_ALIKE = 5  # copies of one vendor: the published deck has 12 red ones, with 8 numbers
 _FAR = 4  # places from every other card
 _SQUARE_ON = 0.42  # of a place: a lone card this near its place may be an island of the pier after all
-
-_PIECES = (*CARDS, FACE_DOWN, EMPTY)
-_OPTIONS = (*map(PlacedCard, _PIECES), *(PlacedCard(card, True) for card in CARDS if is_red_vendor(card)))
-TOKENS = tuple(to_token(option) for option in _OPTIONS)
-_PIECE_OF = np.array([_PIECES.index(option.card) for option in _OPTIONS])
-_INSPECTED = np.array([option.inspector for option in _OPTIONS])
-_MAY_BE_INSPECTED = np.array([is_red_vendor(option.card) for option in _OPTIONS])
-_NO_CARD = _OPTIONS.index(PlacedCard(EMPTY))
-
-
-def recognise(spread: Spread, known: KnownFaces) -> tuple[np.ndarray, Recognition]:
-    """The patches that may show a card's face, and what the taught faces say of those."""
-    face_up = np.flatnonzero(models.face_up(spread.faces))
-    inspected = spread.faces.chance("inspector", models.INSPECTOR) > 0.5
-    pawns = np.where(inspected, spots.of_inspectors(spread.faces), np.nan)
-    return face_up, known.recognise(spread.faces.patches[face_up], pawns[face_up])
-
-
-def _piece_odds(spread: Spread, known: KnownFaces, face_up: np.ndarray, recognition: Recognition) -> np.ndarray:
-    """How well each place fits each of _PIECES."""
-    # MOMO has a colour only in copies whose lessons say so.
-    momos, columns = [card for card in MOMOS if card in known.cards] or ["M"], []
-    for piece in _PIECES:
-        odds = spread.faces.chance("face", NOTHING if piece == EMPTY else models.face_of(piece))
-        if piece in CARDS:
-            odds[face_up] = (odds[face_up] + _FACE_FLOOR) * np.exp(recognition.cards[piece])
-        if piece == EMPTY:
-            odds *= spread.bare_odds
-        elif piece in MOMOS and piece not in momos:
-            odds *= 0
-        if (digit := number(piece)) is None:
-            columns.append(odds * spread.numbers.blank)
-        else:  # a red or a blue vendor's chance is shared among its numbers
-            columns.append(odds * spread.numbers.digits[:, digit] / (len(NUMBERS) if digit in NUMBERS else 1))
-    return np.column_stack(columns)
-
-
-def _chances(spread: Spread, known: KnownFaces) -> np.ndarray:
-    """Each place's chance of each of _OPTIONS, before the deck has its say."""
-    face_up, recognition = recognise(spread, known)
-    pieces = _piece_odds(spread, known, face_up, recognition)
-    likeliest = {n: _PIECES[pieces[n].argmax()] for n in face_up.tolist()}
-    inspected = inspectors.chances(spread.faces, likeliest, dict(zip(likeliest, recognition.bare_faces, strict=True)))
-    # What seems to be an inspector where none can stand is more likely part of the picture than a misread colour.
-    bare = np.where(_MAY_BE_INSPECTED, (1 - inspected)[:, None], 1 - (1 - _FALSE_INSPECTOR) * inspected[:, None])
-    table = pieces[:, _PIECE_OF] * np.where(_INSPECTED, inspected[:, None], bare) + 1e-15
-    return np.asarray(table / table.sum(axis=1, keepdims=True))
+_NO_CARD = TOKENS.index(NO_CARD)
 
 
 def _dealt_out(chances: np.ndarray, limits: np.ndarray) -> np.ndarray:
     """Chances for a photo of the whole box: each card gives way until no more of it are expected than exist."""
-    chances = chances * np.where(_INSPECTED, _INSPECTOR_IN_A_SET, 1)
-    allowed = np.ones(len(_PIECES))
+    chances = chances * np.where(INSPECTED, _INSPECTOR_IN_A_SET, 1)
+    allowed = np.ones(len(PIECES))
     for _ in range(_SET_ROUNDS):
-        weighed = chances * allowed[_PIECE_OF]
+        weighed = chances * allowed[PIECE_OF]
         weighed /= weighed.sum(axis=1, keepdims=True)
-        expected = np.bincount(_PIECE_OF, weighed.sum(axis=0))
+        expected = np.bincount(PIECE_OF, weighed.sum(axis=0))
         allowed = np.clip(allowed * limits / (expected + 1e-9), _SPARE_CARD_IN_A_SET, 1)
     return np.asarray(weighed)
 
@@ -150,30 +88,32 @@ def _limits(settings: PierSettings) -> dict[Card, int]:
 
 
 def read(
-    spread: Spread, subject: Subject, known: KnownFaces, settings: PierSettings, whole_box: bool = False
+    spread: Spread, chances: np.ndarray, recalled: Collection[int], settings: PierSettings, whole_box: bool
 ) -> Reading:
-    """Raises NotFound."""
+    """`chances` are from `naming`, and the `recalled` rows are as a lesson named them. Raises NotFound."""
     limits = _limits(settings)
-    most = np.array([limits.get(piece, len(spread.places)) for piece in _PIECES])
-    chances = _chances(spread, known)
-    chances = _dealt_out(chances, most) if whole_box else within_counts(chances, _PIECE_OF, most, _SPARE_CARD)
+    most = np.array([limits.get(piece, len(spread.places)) for piece in PIECES])
+    chances = _dealt_out(chances, most) if whole_box else within_counts(chances, PIECE_OF, most, _SPARE_CARD)
     hidden = spread.faces.chance("face", HIDDEN)
+    hidden[list(recalled)] = 0
+    vouched = {spread.places[n] for n in recalled}
     shown = {place: n for n, place in enumerate(spread.places) if hidden[n] < COVERED}
-    cards = {place: _OPTIONS[best] for place, n in shown.items() if (best := chances[n].argmax()) != _NO_CARD}
-    face_up, apart = {place for place in cards if cards[place].card != FACE_DOWN}, _apart(spread, cards)
+    cards = {place: OPTIONS[best] for place, n in shown.items() if (best := chances[n].argmax()) != _NO_CARD}
+    face_up, apart = {place for place in cards if cards[place].card != FACE_DOWN}, _apart(spread, cards) - vouched
     # The squares of some other game read as the same few cards, over and over.
     beyond_the_box = sum(max(0, count - 2) for count in Counter(cards[place].card for place in face_up).values())
     if len(face_up - apart) < LEAST_CARDS or beyond_the_box > max(LEAST_CARDS, len(face_up) / 2):
-        raise subject.absent()
+        raise SUBJECT.absent()
     nearby = {place: _loose_piece(spread, shown[place], chances) for place in sorted(apart & face_up)}
     for place in apart & shown.keys():
-        chances[shown[place]] = np.arange(len(_OPTIONS)) == _NO_CARD
+        chances[shown[place]] = np.arange(len(OPTIONS)) == _NO_CARD
         cards.pop(place, None)
     if not all(spread.mostly_in_frame[shown[place]] for place in cards):
         raise errors.cut_off()
-    covered = _covered(spread, cards, apart)
+    covered = _covered(spread, cards, apart | vouched)
     certainty = {place: chances[n].max() * (1 - hidden[n]) for place, n in shown.items() if place not in apart}
     unsure = _unsure(spread, cards, certainty, limits) | _around(covered)  # fingers reach further than they show
+    unsure -= vouched
     unsure |= beside(cards) & {place for place in spread.places if place not in shown}
     unsure |= {place for place in nearby if nearby[place].askew < _SQUARE_ON}
     top, left = north_west(cards)
@@ -181,7 +121,7 @@ def read(
     # A doubt about a place outside the rows is shown on the nearest place inside them.
     marks = {(min(max(r - top, 0), height - 1), min(max(c - left, 0), width - 1)) for r, c in unsure}
     return Reading(
-        subject.name,
+        SUBJECT.name,
         rows_json(cards),
         sorted(marks),
         spread.lattice.moved(left, top),

@@ -1,67 +1,27 @@
-"""What a photo of Pier 1 can show: the pier."""
+"""The stages of reading a pier."""
 
-from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection
 
 import numpy as np
 
-from scoring.errors import Phrase
 from scoring.fields import Json, Place
-from scoring.pier import notation
 from scoring.pier.settings import PierSettings
-from vision.knowledge import Knowledge, Labelled
+from vision.crops import Crops
+from vision.examples import Examples
+from vision.knowledge import Knowledge
 from vision.lattice import Lattice, points
-from vision.models import HIDDEN
-from vision.pier import cards, lessons, spread
-from vision.pier.models import DIGIT, INSPECTOR, PIER
+from vision.learner import Query
+from vision.pier import cards, lessons, naming, spread
 from vision.pier.spread import Lead, Spread
-from vision.reading import Reading
+from vision.pier.subjects import SUBJECT
+from vision.reading import Reading, Tokens
 from vision.search import Search
-from vision.subjects import Marked, Subject
+from vision.stages import Labelled, Stages
+from vision.subjects import Marked
 
 
-class Pier(Subject[Spread]):
-    name = game = "pier"
-    not_found = Phrase("No pier was found. Photograph all the cards from above, in good light.")
-    heat_map, pitch_mm, usual_count = 2, 66, 6
-    finder_pitch, search_sizes = (30, 80), (384, 224, 704)
-    reach, close_pitch, close_margin = 5, 32, 1.5
-    smallest_pitch, good_pitch = 36, 60
-    most_blur, probe_pitch = 0.04, 64
-    margin = 3.5
-    models = PIER, DIGIT
-    labels = {"card": cards.TOKENS}
-
-    def clean_rows(self, rows: object) -> list[str]:
-        return notation.rows_json(notation.parse_rows(rows))
-
-    def tokens(self, rows: Sequence[str]) -> dict[Place, str]:
-        return notation.parse_tokens(list(rows))
-
-    def rows(self, tokens: Mapping[Place, str]) -> list[str]:
-        return notation.token_rows(tokens)
-
-    def shape(self, rows: Sequence[str]) -> tuple[int, int]:
-        return len(rows), len(rows[0].split())
-
-    def shifts(self, position: Mapping[Place, str], seen: Mapping[Place, str]) -> list[Place]:
-        """A pier has no border, so its frame is found by the cards that both positions have."""
-        places: dict[str, list[Place]] = {}
-        for place, token in position.items():
-            places.setdefault(notation.from_token(token).card, []).append(place)
-        votes = Counter(
-            (r - a, c - b) for (r, c), token in seen.items() for a, b in places.get(notation.from_token(token).card, ())
-        )
-        return [shift for shift, _ in votes.most_common(2)] or [(0, 0)]
-
-    def todays_labels(self, stored: dict[str, list[str]]) -> dict[str, list[str]]:
-        """The first release labelled a card's face, inspector and number apart."""
-        if "card" in stored:
-            return stored
-        numbers = stored.get("number", [HIDDEN] * len(stored["face"]))
-        parts = zip(stored["face"], numbers, stored["inspector"], strict=True)
-        tokens = [face + number.replace(HIDDEN, "") + "*" * (star == INSPECTOR) for face, number, star in parts]
-        return {"card": [token if token in cards.TOKENS else HIDDEN for token in tokens]}
+class PierStages(Stages[Spread]):
+    subject = SUBJECT
 
     def look(self, search: Search, north: str | None, marked: Marked | None) -> Spread:
         if marked:
@@ -69,25 +29,29 @@ class Pier(Subject[Spread]):
             lattice = Lattice.from_corners(marked.corners, marked.shape)
             leads = {place: Lead(centre) for place, centre in zip(places, points(places), strict=True)}
         else:
-            lattice, leads = spread.locate(search, self)
-        return spread.look(search.picture, self, lattice, leads, north or "top")
+            lattice, leads = spread.locate(search, self.subject)
+        return spread.look(search.picture, self.subject, lattice, leads, north or "top")
 
-    def read(self, look: Spread, knowledge: Knowledge) -> Reading:
-        return cards.read(look, self, lessons.known_faces(knowledge), knowledge.settings(PierSettings))
+    def queries(self, look: Spread, taught: Examples | None) -> list[Query]:
+        return list(naming.queries(look, taught))
 
-    def read_set(self, look: Spread, knowledge: Knowledge) -> Reading:
-        return cards.read(look, self, lessons.known_faces(knowledge), knowledge.settings(PierSettings), whole_box=True)
+    def read(self, look: Spread, knowledge: Knowledge, whole_box: bool = False) -> Reading:
+        known = knowledge.of(self.subject)
+        recalled = known.recalled(look.faces.patches)
+        chances = naming.chances(look, known.matched, recalled)
+        return cards.read(look, chances, recalled, knowledge.settings(PierSettings), whole_box)
 
-    def lesson(self, look: Spread, truth: Json, vouched: Collection[Place] | None, knowledge: Knowledge) -> Labelled:
-        tokens = self.tokens(truth["rows"])
-        shift = lessons.shift_to(look, tokens)
-        lesson = lessons.labelled(look, tokens, vouched, shift)
-        lessons.check(look, lesson, shift, lessons.known_faces(knowledge))
-        return lesson
+    def labelled(self, look: Spread, truth: Json, vouched: Collection[Place] | None) -> Labelled:
+        tokens = self.subject.tokens(truth["rows"])
+        return lessons.labelled(look, tokens, vouched, lessons.shift_to(look, tokens))
 
-    def proved(self, reading: Reading, tokens: Mapping[Place, str], vouched: Collection[Place] | None) -> Labelled:
+    def proved(self, reading: Reading, tokens: Tokens, vouched: Collection[Place] | None) -> Crops:
         across, down = reading.look.lattice.grid(reading.lattice.pixels(np.zeros(2))).tolist()
-        return lessons.labelled(reading.look, tokens, vouched, (round(down), round(across)))
+        shown = (set(tokens) if vouched is None else set(tokens) & set(vouched)) - reading.covered
+        return lessons.labelled(reading.look, tokens, shown, (round(down), round(across))).crops
+
+    def denied(self, lesson: Examples) -> np.ndarray:
+        return lessons.with_other_numbers(lesson)
 
 
-GAME: tuple[Subject, ...] = (Pier(),)
+GAME: tuple[Stages, ...] = (PierStages(),)

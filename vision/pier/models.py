@@ -5,9 +5,11 @@ import numpy as np
 from scoring.pier.cards import FACE_DOWN, Card
 from vision.lattice import Lattice, cut
 from vision.models import HIDDEN, NOTHING, Model
-from vision.networks import Seen
+from vision.opinion import Opinion
 
 NO_INSPECTOR, INSPECTOR = "", "inspector"
+MIRRORED = "mirrored"
+MIRRORED_SHARE = 0.1  # of the numbers that the network was trained on
 DIGIT_MARGIN = 1.7  # a digit patch's side, in digit heights
 _STANDARD_CONTRAST, _LEAST_CONTRAST = 56, 4  # of 255; the second keeps bare paper's grain from being blown up
 
@@ -16,9 +18,17 @@ PIER = Model(
     64,
     1.15,
     {"face": ("R", "B", "X", "R-", "X-", "M", "#", NOTHING, HIDDEN), "inspector": (NO_INSPECTOR, INSPECTOR)},
-    outputs=("features", "spots"),
+    twins=0.6,
+    outputs=("features", "texture", "spots"),
 )
-DIGIT = Model("digit", 32, DIGIT_MARGIN, {"number": (*"012345678", NOTHING)})
+DIGIT = Model(
+    "digit",
+    32,
+    DIGIT_MARGIN,
+    {"number": (*"012345678", NOTHING), "mirrored": ("", MIRRORED)},
+    twins=0.75,
+    asides=("mirrored",),
+)
 
 
 def face_of(card: Card) -> str:
@@ -26,7 +36,7 @@ def face_of(card: Card) -> str:
     return "M" if card[0] == "M" else card.rstrip("012345678")
 
 
-def face_up(faces: Seen) -> np.ndarray:
+def face_up(faces: Opinion) -> np.ndarray:
     """For each patch, whether it more likely than not shows a card's face."""
     return faces.chance("face", NOTHING, HIDDEN, FACE_DOWN) < 0.5
 

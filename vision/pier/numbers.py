@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vision import networks
+from vision import networks, opinion
 from vision.lattice import Lattice
-from vision.networks import Seen
+from vision.opinion import Opinion
 from vision.pier import models, spots
 from vision.pier.spots import SAME_SPOT, Spots
 
@@ -24,9 +24,11 @@ _TRUST_WITHOUT_A_VOTE = 0.98  # in a usual spot at which this card gave no vote,
 _OWN_HEIGHT = 0.25  # how much a card's own idea of its number's height counts, against the other cards'
 _CLEAR = 0.97  # a vendor whose number is less certain is looked at again: at the usual spots, and framed differently
 _MAYBE_A_VENDOR = 0.05
-_MOST_REFRAMED = 12
+_MOST_REFRAMED = 6
 _REFRAMINGS = [(0.08 + 0.08j, 1.0), (-0.08 - 0.08j, 1.0), (0.05 - 0.05j, 1.18), (-0.05 + 0.05j, 0.78)]  # shift and zoom
 _HIDDEN_NUMBER, _SYMBOL_AS_NUMBER = 0.25, 0.05  # how often a number shows as nothing, and the other way round
+_MOST_FOR_MIRRORING = 3  # log-odds from one number, as one odd glyph must not decide
+_MIRRORED_LEAD = 1.2  # the mean log-odds by which they must seem more mirrored than their mirror image does
 _QUARTER_TURNS = 1j ** np.arange(4)
 
 
@@ -36,6 +38,7 @@ class Numbers:
 
     digits: np.ndarray
     blank: np.ndarray
+    close_ups: Opinion  # of the likeliest spot for its number
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,7 @@ def _votes_near(found: Spots, vendors: np.ndarray, card: int, spot: int, turns: 
 def _own_looks(found: Spots, vendors: np.ndarray, card: int) -> list[_Look]:
     """The spots that a card votes for, trusted as far as the other cards agree."""
     looks = []
-    for spot in np.flatnonzero(found.weight[card] > _WORTH_A_LOOK).tolist():
+    for spot in [0, *np.flatnonzero(found.weight[card, 1:] > _WORTH_A_LOOK) + 1]:
         height, support = found.height[card, spot], found.weight[card, spot]
         if vendors.sum() >= _FEW_CARDS and (votes := _votes_near(found, vendors, card, spot, _QUARTER_TURNS)).any():
             height += (1 - _OWN_HEIGHT) * (np.average(found.height, weights=votes) - height)
@@ -91,12 +94,10 @@ def _clarity(chances: np.ndarray) -> np.ndarray:
     return np.asarray(chances[..., :DIGITS].max(axis=-1) + 1e-6)
 
 
-def _chances(picture: np.ndarray, lattice: Lattice, grid: np.ndarray, looks: list[_Look]) -> np.ndarray:
-    if not looks:
-        return np.zeros((0, DIGITS + 1))
+def _close_ups(picture: np.ndarray, lattice: Lattice, grid: np.ndarray, looks: list[_Look]) -> Opinion:
     at = np.array([grid[look.card] + (look.at.real, look.at.imag) for look in looks])
     patches = models.digit_patches(picture, lattice, at, np.array([look.height for look in looks]))
-    return networks.see(models.DIGIT, models.stretched(patches), views=2).chances["number"]
+    return opinion.ask(models.DIGIT, models.stretched(patches))
 
 
 def _reframed(look: _Look) -> list[_Look]:
@@ -120,22 +121,45 @@ def _evidence(chances: np.ndarray, trusts: np.ndarray) -> tuple[np.ndarray, floa
     return which * (1 - (1 - _HIDDEN_NUMBER) * absent), float(1 - (1 - _SYMBOL_AS_NUMBER) * shown)
 
 
-def read(picture: np.ndarray, lattice: Lattice, grid: np.ndarray, faces: Seen, cards: np.ndarray) -> Numbers:
-    """`grid` has the centre of each of the `faces`, and `cards` the indexes of those to read."""
+def read(picture: np.ndarray, lattice: Lattice, grid: np.ndarray, faces: Opinion) -> Numbers:
+    """`grid` has the centre of each of the `faces`."""
     found, vendors = spots.of_numbers(faces), faces.chance("face", "R", "B", "X")
-    looks = [look for card in cards.tolist() for look in _own_looks(found, vendors, card)]
-    chances = _chances(picture, lattice, grid, looks)
-    clear = {look.card for look, row in zip(looks, chances, strict=True) if look.trust * _clarity(row) > _CLEAR}
-    unclear = [card for card in cards.tolist() if card not in clear and vendors[card] > _MAYBE_A_VENDOR]
-    more = _usual_looks(found, vendors, unclear, looks)
-    looks, chances = looks + more, np.vstack([chances, _chances(picture, lattice, grid, more)])
-    again = [n for n, look in enumerate(looks) if look.card in unclear]
-    again = sorted(again, key=lambda n: -looks[n].trust * _clarity(chances[n]))[:_MOST_REFRAMED]
-    framings = _chances(picture, lattice, grid, [framing for n in again for framing in _reframed(looks[n])])
-    for n, others in zip(again, framings.reshape(-1, len(_REFRAMINGS), DIGITS + 1), strict=True):
-        chances[n] = _pooled(np.vstack([chances[n], others]))
-    numbers = Numbers(np.ones((len(grid), DIGITS)), np.ones(len(grid)))
-    for card in {look.card for look in looks}:
-        own = [n for n, look in enumerate(looks) if look.card == card]
-        numbers.digits[card], numbers.blank[card] = _evidence(chances[own], np.array([looks[n].trust for n in own]))
-    return numbers
+    cards = range(len(grid))
+    looks = [look for card in cards for look in _own_looks(found, vendors, card)]
+    seen = _close_ups(picture, lattice, grid, looks)
+    clear = {
+        look.card
+        for look, clarity in zip(looks, _clarity(seen.chances["number"]), strict=True)
+        if look.trust * clarity > _CLEAR
+    }
+    unclear = [card for card in cards if card not in clear and vendors[card] > _MAYBE_A_VENDOR]
+    if more := _usual_looks(found, vendors, unclear, looks):
+        looks += more
+        seen = opinion.joined([seen, _close_ups(picture, lattice, grid, more)])
+    chances, trusts = seen.chances["number"].copy(), np.array([look.trust for look in looks])
+    promise = trusts * _clarity(chances)
+    if again := [n for n in np.argsort(-promise, kind="stable") if looks[n].card in unclear][:_MOST_REFRAMED]:
+        framings = _close_ups(picture, lattice, grid, [framing for n in again for framing in _reframed(looks[n])])
+        for n, others in zip(again, np.split(framings.chances["number"], len(again)), strict=True):
+            chances[n] = _pooled(np.vstack([chances[n], others]))
+    own = [np.flatnonzero([look.card == card for look in looks]) for card in cards]
+    digits, blank = zip(*(_evidence(chances[rows], trusts[rows]) for rows in own), strict=True)
+    return Numbers(
+        np.array(digits), np.array(blank), seen.only([rows[(trusts + promise)[rows].argmax()] for rows in own])
+    )
+
+
+def _backwards(close_ups: Opinion) -> float:
+    """The mean log-odds that these numbers are mirrored."""
+    chances = close_ups.chances["mirrored"] + 1e-6
+    log_odds = np.log(chances[:, 1] / chances[:, 0] * (1 - models.MIRRORED_SHARE) / models.MIRRORED_SHARE)
+    return float(np.clip(log_odds, -_MOST_FOR_MIRRORING, _MOST_FOR_MIRRORING).mean())
+
+
+def are_mirrored(numbers: Numbers, faces: Opinion) -> bool:
+    """Whether the numbers read better backwards, as in a photo from a phone's front camera."""
+    close_ups = numbers.close_ups.only(np.flatnonzero(faces.chance("face", "R", "B") > 0.5))
+    if len(close_ups.patches) < _FEW_CARDS or _backwards(close_ups) < -_MIRRORED_LEAD / 2:
+        return False
+    flipped = opinion.ask(models.DIGIT, close_ups.patches[:, :, ::-1], glance=True)
+    return _backwards(close_ups) - _backwards(flipped) > _MIRRORED_LEAD

@@ -9,11 +9,12 @@ from calibration.plan import NORTHS
 from scoring.pier.moves import WAYS
 from scoring.pier.notation import WIDEST
 from scoring.pier.position import step
-from vision import networks, quality
-from vision.finder import Found, Pieces
+from vision import opinion, quality
+from vision.errors import Unreadable
+from vision.finder import FoundGrid, Pieces
 from vision.lattice import Lattice, Place, points
 from vision.models import HIDDEN, NOTHING
-from vision.networks import Seen
+from vision.opinion import Opinion
 from vision.pier import models, numbers
 from vision.pier.numbers import Numbers
 from vision.search import Search
@@ -21,7 +22,7 @@ from vision.subjects import Subject
 
 LEAST_CARDS = 4
 BARE = 0.95  # the chance of bare table above which a place gets no second look
-SURELY_BARE = 0.98  # and above which no number is looked for
+SURELY_BARE = 0.98  # and above which no card is looked for
 _CLEAR_PIER, _LEAST_PIER = 5.5, 2.4  # heat at which the search stops, and under which there is no pier
 _LOOSE_HEAT, _LOOSE_SIZE = 0.3, 0.3  # a piece off the lattice needs this heat, and a log size within this of a card's
 _TABLE_COLOUR = 16  # of 255: nearer than this to bare table, a seeming hand is only the table's grain
@@ -30,7 +31,6 @@ _MOST_OF_THE_GROUND, _SKIN_LIKE = 50, 0.15  # a percentile of the places round a
 _OVERLOOKED_ODDS = 12.0  # against a card at a place where the finder saw none square on
 _MOST_PLACES, _CARDS_COMPARED, _BARE_COMPARED = 120, 4, 4
 _WHOLLY, _MOSTLY = 0.8, 0.45  # how much of a place's width must be in the frame
-_VIEWS = 2
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Spread:
     bare_odds: np.ndarray
     wholly_in_frame: np.ndarray
     mostly_in_frame: np.ndarray
-    faces: Seen
+    faces: Opinion
     numbers: Numbers
 
 
@@ -91,7 +91,7 @@ def _add_loose(leads: dict[Place, Lead], lattice: Lattice, pieces: Pieces) -> No
             leads.setdefault((round(centre[1]), round(centre[0])), Lead(centre, _OVERLOOKED_ODDS, loose=True))
 
 
-def _overlooked(picture: np.ndarray, found: Found, known: Collection[Place]) -> dict[Place, Lead]:
+def _overlooked(picture: np.ndarray, found: FoundGrid, known: Collection[Place]) -> dict[Place, Lead]:
     """The places near the cards found that, at a glance, may hold something too; and a few of bare table.
 
     The network judges by comparison, so it must always see both cards and table.
@@ -101,7 +101,7 @@ def _overlooked(picture: np.ndarray, found: Found, known: Collection[Place]) -> 
     shown = quality.in_frame(picture, found.lattice, points(near), 0)
     near = [place for place, seen in zip(near, shown, strict=True) if seen or place in next_to][:_MOST_PLACES]
     grid = points([*near, *list(found.at)[:_CARDS_COMPARED]])
-    glance = networks.see(models.PIER, models.PIER.patches(picture, found.lattice, grid), views=1)
+    glance = opinion.ask(models.PIER, models.PIER.patches(picture, found.lattice, grid), glance=True)
     bare, colours = glance.chance("face", NOTHING), glance.patches[:, ::4, ::4].mean(axis=(1, 2))
     like_table = (np.abs(colours[:, None] - colours[bare > _SURELY_TABLE]).max(axis=2) < _TABLE_COLOUR).any(axis=1)
     hidden = glance.chance("face", HIDDEN)
@@ -125,11 +125,14 @@ def look(picture: np.ndarray, subject: Subject, lattice: Lattice, leads: dict[Pl
     for _ in range(quarters):
         places, grid = [(-c, r) for r, c in places], grid[:, ::-1] * (1, -1)
     lattice = lattice.turned(quarters, (1, 1))
-    faces = networks.see(models.PIER, models.PIER.patches(picture, lattice, grid), views=_VIEWS)
+    faces = opinion.ask(models.PIER, models.PIER.patches(picture, lattice, grid))
     there = models.face_up(faces)
     if there.sum() < LEAST_CARDS:
         raise subject.absent()
     quality.check_view(picture, subject.name, lattice, grid[there])
+    printed = numbers.read(picture, lattice, grid, faces)
+    if numbers.are_mirrored(printed, faces):
+        raise Unreadable("The photo is mirrored, as from a front camera. Take it again with the back camera.")
     return Spread(
         lattice,
         north,
@@ -140,5 +143,5 @@ def look(picture: np.ndarray, subject: Subject, lattice: Lattice, leads: dict[Pl
         quality.in_frame(picture, lattice, grid, _WHOLLY),
         quality.in_frame(picture, lattice, grid, _MOSTLY),
         faces,
-        numbers.read(picture, lattice, grid, faces, np.flatnonzero(faces.chance("face", NOTHING) < SURELY_BARE)),
+        printed,
     )
