@@ -8,14 +8,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from scoring.fields import Place
-from scoring.pier.cards import CARDS
+from scoring.pier.cards import CARDS, is_momo, is_red_vendor
 from scoring.pier.position import north_west, step, trimmed
 from scoring.pier.score import score
+from table.pier.tracker.courses import Course
 from table.pier.tracker.following import Followed
 from table.pier.tracker.histories import History
-from table.pier.tracker.sights import REACH, distance
+from table.pier.tracker.sights import MOST_INSPECTOR_ODDS, REACH, Sight, distance
 from table.tracker.doubts import CLOSE, About, Doubt
 
+_HALF_SEEN = -1.0  # the odds of an inspector, from which its absence is in doubt
 _PROVED = 4.0  # the lead of a card's face over any other, from which it is sure though every reading was marked
 
 
@@ -49,6 +51,30 @@ def _unproved(best: History) -> set[Place]:
     return places
 
 
+def _perhaps_inspected(best: History, sight: Sight | None, over: bool) -> set[Place]:
+    """The bare cards that may have an inspector. At the end, no later picture can tell, so the reader's mark counts."""
+    course = best.course
+    marked = {step(place, course.shift, -1) for place in sight.unsure} if sight and over else set()
+    places = set()
+    for place, card in course.layout.items():
+        odds = course.turns[-1].inspectors.get(card, -MOST_INSPECTOR_ODDS)
+        _, said_in_turn = course.inspected.get(card, (False, 0))
+        is_bare = is_red_vendor(best.names[card]) and place not in best.pier.inspectors
+        is_hazy = odds > _HALF_SEEN or (place in marked and odds > -MOST_INSPECTOR_ODDS)
+        if is_bare and is_hazy and said_in_turn < len(course.turns):
+            places.add(place)
+    return places
+
+
+def _perhaps_in_the_pier(course: Course, sight: Sight) -> set[Place]:
+    """The MOMO that lie near the pier, unless so many were seen to be found, or one is the card to play."""
+    beside = {step(place, course.shift, -1) for place in sight.momos_beside} - course.layout.keys()
+    accounted_for = sum(turn.found is not None for turn in course.turns) + bool(course.drawn and is_momo(course.drawn))
+    if len(beside) <= accounted_for:
+        return set()
+    return {place for place in beside - course.no_card if distance(place, course.layout) <= REACH}
+
+
 def _parted_earlier(best: History, rival: History) -> bool:
     """Whether two histories differed already before the latest turn."""
     return [turn.after for turn in best.turns[:-1]] != [turn.after for turn in rival.turns[: len(best.turns) - 1]]
@@ -60,9 +86,9 @@ def of(found: Sequence[History], followed: Followed, over: bool, checked: bool) 
     course = best.course
     sight = None if checked else followed.sight
     vouched = {place for place, card in course.layout.items() if course.inspected.get(card, (0, 0))[1]}
-    unexplained = _unproved(best) - vouched
+    unexplained = (_unproved(best) - vouched) | _perhaps_inspected(best, sight, over)
     if sight:
-        unexplained |= course.misfits(sight)
+        unexplained |= course.misfits(sight) | _perhaps_in_the_pier(course, sight)
         hidden = {step(place, course.shift, -1) for place in sight.unsure if not sight.shows_a_card(place)}
         near = {place for place in hidden - course.no_card if 0 < distance(place, course.layout) < REACH}
         unexplained |= near if course.turns[-1].is_leap else set()

@@ -66,7 +66,7 @@ class Sight:
         """A place that is covered, or face down, says nothing about faces.
 
         A card that lies askew may be an untidy island, the drawn card or a MOMO that was found. In a photo that was
-        taken for a hint, and shows no other card to play, so may an island.
+        taken for a hint, and shows no other card to play, so may an island. So may a MOMO that touches no other card.
         """
         pier = set(pier_in(sighting))
         askew = {(round(row), round(column)): chances for (row, column), chances in sighting.loose.items()}
@@ -91,6 +91,8 @@ class Sight:
         islands = [place for place in pier if distance(place, pier - {place}) > 1]
         if for_a_hint and len(islands) == 1 and not askew and len(pier) == len(sighting.tokens):
             askew[islands[0]] = chances[islands[0]]
+        momos = {place for place in pier if cards.is_momo(from_token(sighting.tokens[place]).card)}
+        askew |= {place: chances[place] for place in momos if distance(place, pier - momos) > 1}
         for place in askew.keys() - sighting.covered:
             n = places.index(place)
             belongs = not for_a_hint and not cards.is_momo(CARDS[faces[n].argmax()])
@@ -106,6 +108,12 @@ class Sight:
             frozenset(pier),
             sighting.unsure | sighting.covered | set(askew),
         )
+
+    @property
+    def momos_beside(self) -> list[Place]:
+        """Where a MOMO lies that may have been found, or may be part of the pier."""
+        apart = (place for place in self.places.keys() - self.pier if self.shows_a_card(place))
+        return [place for place in apart if cards.is_momo(CARDS[self.faces[self.places[place]].argmax()])]
 
     def shows_a_card(self, place: Place) -> bool:
         """Whether there is something to read there, whether or not it belongs to the pier."""
