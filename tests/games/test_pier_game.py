@@ -129,3 +129,33 @@ def test_the_review_prices_the_last_turn_exactly():
     careless, careful = GAME.review(worst, 0), GAME.review(best, 0)
     assert careless.lost - careful.lost == pytest.approx(best.result.totals[0] - worst.result.totals[0]) != 0
     assert careless.luck == pytest.approx(careful.luck) and careless.misses[0].better.reason
+
+
+def test_an_inspector_that_is_only_half_seen_is_marked_whichever_way_it_is_taken():
+    for chance in (0.35, 0.8):
+        hazy = {(0, 0): {"R4*": chance, "R4": 1 - chance}}
+        state = after(photographed(RING, PUSHED), photo_of("pier", INSPECTED if chance > 0.5 else PUSHED, doubts=hazy))
+        assert (0, 0) in state.doubted_places(0)
+
+
+def test_a_drawing_that_was_called_bare_is_marked_again_in_a_later_turn():
+    game = photographed(RING, INSPECTED)
+    game = played(game, card_said(game.state, (0, 0), "R4"))
+    assert not game.state.doubted_places(0)
+    later = (INSPECTED[0], "R1 B4 R5 .", PUSHED[2])
+    assert (0, 0) in after(game, photo_of("pier", later)).doubted_places(0)
+
+
+def test_a_momo_that_lies_apart_from_a_pier_is_asked_about_and_can_be_added():
+    game = photographed((f"{PUSHED[0]} . M", f"{PUSHED[1]} . .", f"{PUSHED[2]} . ."))
+    assert (0, 5) not in game.state.tokens() and game.state.doubted_places(0) == ((0, 5),)
+    assert after(game, card_said(game.state, (0, 5), "M")).tokens()[0, 5] == "M"
+    assert not after(game, card_said(game.state, (0, 5), ".")).doubts
+
+
+def test_a_momo_that_was_found_and_left_in_view_counts_once():
+    ring = ("R1 R2 M", "B4 . R5", "B3 R6 B2")
+    found = ("R4 R1 R2 . .", "B4 . R5 . M", "B3 R6 B2 . .")
+    state = photographed(ring, found, level=2).state
+    assert not state.doubts
+    assert (state.turn, state.pier.momo_removed, len(state.tokens())) == (2, 1, 8)

@@ -51,17 +51,22 @@ def _unproved(best: History) -> set[Place]:
     return places
 
 
-def _perhaps_inspected(best: History, sight: Sight | None, over: bool) -> set[Place]:
-    """The bare cards that may have an inspector. At the end, no later picture can tell, so the reader's mark counts."""
+def _hazy_inspectors(best: History, sight: Sight | None, over: bool) -> set[Place]:
+    """The inspectors that were never plainly seen, and the bare cards that may have one.
+
+    A word that a card is bare holds only for its turn. At the end no later picture can tell, so the reader's mark counts.
+    """
     course = best.course
     marked = {step(place, course.shift, -1) for place in sight.unsure} if sight and over else set()
     places = set()
     for place, card in course.layout.items():
-        odds = course.turns[-1].inspectors.get(card, -MOST_INSPECTOR_ODDS)
+        odds = [turn.inspectors.get(card, -MOST_INSPECTOR_ODDS) for turn in course.turns]
         _, said_in_turn = course.inspected.get(card, (False, 0))
-        is_bare = is_red_vendor(best.names[card]) and place not in best.pier.inspectors
-        is_hazy = odds > _HALF_SEEN or (place in marked and odds > -MOST_INSPECTOR_ODDS)
-        if is_bare and is_hazy and said_in_turn < len(course.turns):
+        if place in best.pier.inspectors:
+            is_hazy = max(odds) < CLOSE
+        else:
+            is_hazy = odds[-1] > _HALF_SEEN or (place in marked and odds[-1] > -MOST_INSPECTOR_ODDS)
+        if is_hazy and is_red_vendor(best.names[card]) and said_in_turn < len(course.turns):
             places.add(place)
     return places
 
@@ -86,7 +91,7 @@ def of(found: Sequence[History], followed: Followed, over: bool, checked: bool) 
     course = best.course
     sight = None if checked else followed.sight
     vouched = {place for place, card in course.layout.items() if course.inspected.get(card, (0, 0))[1]}
-    unexplained = (_unproved(best) - vouched) | _perhaps_inspected(best, sight, over)
+    unexplained = (_unproved(best) - vouched) | _hazy_inspectors(best, sight, over)
     if sight:
         unexplained |= course.misfits(sight) | _perhaps_in_the_pier(course, sight)
         hidden = {step(place, course.shift, -1) for place in sight.unsure if not sight.shows_a_card(place)}
