@@ -159,3 +159,9 @@ def test_a_momo_that_was_found_and_left_in_view_counts_once():
     state = photographed(ring, found, level=2).state
     assert not state.doubts
     assert (state.turn, state.pier.momo_removed, len(state.tokens())) == (2, 1, 8)
+
+
+def test_an_inspector_that_was_plainly_seen_and_then_missed_is_marked_at_the_end():
+    later = [(PUSHED[0], "R1 B4 R5 .", last) for last in ("B3 R6 B2 .", "B3 R6 B2 B1")]
+    state = after(photographed(RING, INSPECTED, *later), Said("end", "complete"))
+    assert state.tokens()[0, 0] == "R4" and (0, 0) in state.doubted_places(0)

@@ -14,7 +14,7 @@ from scoring.pier.score import score
 from table.pier.tracker.courses import Course
 from table.pier.tracker.following import Followed
 from table.pier.tracker.histories import History
-from table.pier.tracker.sights import MOST_INSPECTOR_ODDS, REACH, Sight, distance
+from table.pier.tracker.sights import FIRM, MOST_INSPECTOR_ODDS, REACH, Sight, distance
 from table.tracker.doubts import CLOSE, About, Doubt
 
 _HALF_SEEN = -1.0  # the odds of an inspector, from which its absence is in doubt
@@ -65,7 +65,8 @@ def _hazy_inspectors(best: History, sight: Sight | None, over: bool) -> set[Plac
         if place in best.pier.inspectors:
             is_hazy = max(odds) < CLOSE
         else:
-            is_hazy = odds[-1] > _HALF_SEEN or (place in marked and odds[-1] > -MOST_INSPECTOR_ODDS)
+            was_seen = over and max(odds[max(said_in_turn, 1) :], default=0) > FIRM
+            is_hazy = was_seen or odds[-1] > _HALF_SEEN or (place in marked and odds[-1] > -MOST_INSPECTOR_ODDS)
         if is_hazy and is_red_vendor(best.names[card]) and said_in_turn < len(course.turns):
             places.add(place)
     return places
@@ -106,7 +107,8 @@ def of(found: Sequence[History], followed: Followed, over: bool, checked: bool) 
         marks = tuple(sorted(step(place, north_west(course.layout), -1) for place in places))
         matters = bool(unexplained or other_cards) or followed.strange or not over  # any card may yet count
         doubts.append(Doubt(About.PLACES, 0, marks, matters, lasted))
-    if len(other_scores) > len(other_cards):
+    score_board_was_said = any(turns >= len(course.turns) and "markers" in said for turns, said in course.counters)
+    if len(other_scores) > len(other_cards) and not score_board_was_said:
         doubts.append(Doubt(About.MARKERS, 0, lasted=lasted))
     if course.drawn_by == "guess" and not over:
         doubts.append(Doubt(About.DROP, matters=False))
