@@ -18,8 +18,8 @@ from training.fitting import Run
 
 _EDITIONS = {"pier": 15000, "city": 9000, "shake": 7500, "none": 2500}
 _STEPS = {"pier": 25000, "digit": 25000, "city": 16000, "shake": 8000, "finder": 20000}
-_LESSON_EDITIONS = {"pier": 250, "city": 200, "shake": 400}
-_LEARNER_STEPS = 2500
+_LESSON_EDITIONS = {"pier": 320, "city": 200, "shake": 400}
+_LEARNER_STEPS = 1000
 _HINT_MINUTES = 15
 _RATE_AFRESH = 0.008
 _RATE_ONWARD = 0.0015
