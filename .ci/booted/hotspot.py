@@ -8,7 +8,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from owner import HOTSPOT, INSTALLER, check, fetch, run, unlock, wait_until
+from owner import HOTSPOT, INSTALLER, OPTIONS, check, fetch, run, unlock, wait_until
 
 UNUSED_SECONDS = 120  # as in device/box/hotspot.py
 HOME_PASSWORD = "a-home-password"
@@ -96,6 +96,7 @@ def joins_home() -> None:
 
 def installs_at_home() -> None:
     """Installing never drops the home connection, and the page opens from the home network."""
+    OPTIONS.unlink(missing_ok=True)  # the check of the installer may have left some
     before = activation()
     run(INSTALLER)
     time.sleep(30)
