@@ -181,17 +181,33 @@ def test_a_true_lesson_of_a_sparse_board_does_no_harm(profile, detailed):
     assert len(after.unsure) <= len(before.unsure)
 
 
-def test_an_inspector_on_a_taught_cards_number_is_never_silently_wrong(tmp_path):
+@pytest.fixture(scope="module")
+def number_under_an_inspector(tmp_path_factory):
+    """For six editions, the readings of an R6 whose number is covered: untaught, and after a lesson."""
     editions = (examples.edition("pier", seed, detailed=True) for seed in itertools.count(examples.HELD_OUT["pier"]))
-    inspected, verdicts = [*PIER[:2], "B3 R6* B2"], []
-    for n, pieces in enumerate(itertools.islice((e for e in editions if e.has_a_picture_for_each_number), 6)):
-        rng, reader = Random(1), Reader(Profile(tmp_path / str(n)))
+    readings = []
+    for pieces in itertools.islice((e for e in editions if e.has_a_picture_for_each_number), 6):
+        rng, reader = Random(1), Reader(Profile(tmp_path_factory.mktemp("profile")))
         reader.teach(picture("pier", pieces=pieces), "pier", {"rows": PIER})
         layout = pieces.pier(rng, tokens_of("pier", PIER))
         layout.solids.append(pieces.inspector(rng, layout.digits[2, 1][0][0]))
         shown = samples.shoot(rng, layout, pieces, examples.STEADY, (960, 800), 0.85).photo.picture
-        verdicts.append(verdict(reader.read(shown, "pier"), inspected))
-    assert set(verdicts) <= {"exact", "marked"}
+        readings.append((Reader().read(shown, "pier"), reader.read(shown, "pier")))
+    return readings
+
+
+def test_an_inspector_on_a_cards_number_is_never_silently_wrong(number_under_an_inspector):
+    for reading in itertools.chain(*number_under_an_inspector):
+        assert verdict(reading, [*PIER[:2], "B3 R6* B2"]) != "silent"
+
+
+@pytest.mark.xfail(strict=True, reason="the learner often only marks such a card; see docs/teaching.md")
+def test_a_taught_face_speaks_for_a_card_with_an_inspector_on_its_number(number_under_an_inspector):
+    def chance(reading):
+        return reading.chances[2, 1]["R6"] + reading.chances[2, 1]["R6*"]
+
+    gains = [chance(after) / chance(before) for before, after in number_under_an_inspector if chance(before) < 0.5]
+    assert gains and min(gains) > 2
 
 
 def test_what_a_game_has_proved_serves_that_game_alone(profile):

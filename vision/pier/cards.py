@@ -19,6 +19,7 @@ from vision.pier.subjects import NO_CARD, OPTIONS, PIECES, SUBJECT, TOKENS
 from vision.reading import LoosePiece, Reading, doubtful, surplus, within_counts
 
 SURE = 0.97
+_MAYBE_INSPECTED = 0.01  # before any lesson, the network misses more inspectors than it expects to
 _MAYBE_COVERED, COVERED, _SURELY_COVERED = 0.3, 0.6, 0.75  # chances of being hidden; wood can reach the second
 _CUT_OFF, _HAND = 0.6, 1.2  # hidden places, at the frame and beyond the rows, that refuse a photo
 _PLAIN_TABLE = 0.9  # a chance
@@ -88,7 +89,12 @@ def _limits(settings: PierSettings) -> dict[Card, int]:
 
 
 def read(
-    spread: Spread, chances: np.ndarray, recalled: Collection[int], settings: PierSettings, whole_box: bool
+    spread: Spread,
+    chances: np.ndarray,
+    recalled: Collection[int],
+    settings: PierSettings,
+    whole_box: bool,
+    taught: bool,
 ) -> Reading:
     """`chances` are from `naming`, and the `recalled` rows are as a lesson named them. Raises NotFound."""
     limits = _limits(settings)
@@ -113,6 +119,9 @@ def read(
     covered = _covered(spread, cards, apart | vouched)
     certainty = {place: chances[n].max() * (1 - hidden[n]) for place, n in shown.items() if place not in apart}
     unsure = _unsure(spread, cards, certainty, limits) | _around(covered)  # fingers reach further than they show
+    if not taught:
+        inspected = chances[:, INSPECTED].sum(axis=1)
+        unsure |= {place for place in cards if _MAYBE_INSPECTED < inspected[shown[place]] < SURE}
     unsure -= vouched
     unsure |= beside(cards) & {place for place in spread.places if place not in shown}
     unsure |= {place for place in nearby if nearby[place].askew < _SQUARE_ON}

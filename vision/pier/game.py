@@ -39,7 +39,7 @@ class PierStages(Stages[Spread]):
         known = knowledge.of(self.subject)
         recalled = known.recalled(look.faces.patches)
         chances = naming.chances(look, known.matched, recalled)
-        return cards.read(look, chances, recalled, knowledge.settings(PierSettings), whole_box)
+        return cards.read(look, chances, recalled, knowledge.settings(PierSettings), whole_box, bool(known.matched))
 
     def labelled(self, look: Spread, truth: Json, vouched: Collection[Place] | None) -> Labelled:
         tokens = self.subject.tokens(truth["rows"])
