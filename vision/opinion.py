@@ -44,9 +44,10 @@ class Opinion:
         return Opinion(self.model, self.patches[rows], self.rings[rows], chances, *arrays)
 
     def at_every_turn(self) -> "Opinion":
-        """With each patch's texture at all four quarter turns, so that it matches a piece that lies any way round."""
+        """As an example is kept: with no `spots`, and with textures that match a piece that lies any way round."""
         turned = [_run(self.model, np.rot90(self.patches, turns, axes=(1, 2)))[1] for turns in (1, 2, 3)]
-        return replace(self, textures=np.concatenate([self.textures, *turned], axis=1))
+        textures = np.concatenate([self.textures, *turned], axis=1)
+        return replace(self, textures=textures, spots=np.zeros((len(self.patches), 0)))
 
 
 def joined(opinions: Sequence[Opinion]) -> Opinion:

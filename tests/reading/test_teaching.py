@@ -1,5 +1,6 @@
 import itertools
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
@@ -217,6 +218,15 @@ def test_what_a_game_has_proved_serves_that_game_alone(profile):
         game.remember(game.read(picture("shake", seed=seed), "shake"), swapped(DROP))
     assert game.read(later, "shake").rows == swapped(OTHER_DROP)
     assert reader.read(later, "shake").rows == OTHER_DROP and profile.lessons.all() == []
+
+
+@pytest.mark.parametrize("kind, rows", [("shake", DROP), ("city", CITY), ("pier", PIER)])
+def test_what_a_game_has_proved_is_used_beside_the_stored_lessons(profile, kind, rows):
+    Reader(profile).teach(picture(kind), kind, {"rows": rows})
+    game = Reader(profile).for_one_game()
+    untaught = Reader().read(picture(kind, seed=1), kind)
+    game.remember(replace(untaught, unsure=sorted(untaught.tokens)), rows)
+    assert game.read(picture(kind, seed=2), kind).rows == rows
 
 
 def test_one_photo_of_every_card_labels_itself(profile):
