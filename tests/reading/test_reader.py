@@ -96,15 +96,14 @@ def test_a_hand_never_makes_a_photo_silently_wrong(kind):
     assert "silent" not in [verdict(read_or_refused(shown, kind), ROWS[kind]) for shown in spoilt]
 
 
-@pytest.mark.parametrize("nuisance", photos.NUISANCES)
-def test_a_kitchen_table_leaves_most_photos_exact_and_none_silently_wrong(nuisance):
+def test_a_kitchen_table_leaves_85_percent_of_photos_exact_and_none_silently_wrong():
     verdicts = []
-    for kind, seed in itertools.product(ROWS, range(2)):
+    for nuisance, kind, seed in itertools.product(photos.NUISANCES, ROWS, range(2)):
         drawn, rng = examples.sample(kind, seed=seed), Random(seed)
         conditions, fill = replace(examples.STEADY, nuisance=nuisance), 0.35 if kind == "shake" else 0.8
         shot = samples.shoot(rng, drawn.layout, examples.edition(kind), conditions, (960, 800), fill)
         verdicts.append(verdict(read_or_refused(shot.photo.picture, kind), ROWS[kind]))
-    assert "silent" not in verdicts and verdicts.count("exact") >= 5
+    assert "silent" not in verdicts and verdicts.count("exact") >= 0.85 * len(verdicts)
 
 
 def test_upright_inspectors_on_cards_that_lie_edge_to_edge_are_found():
