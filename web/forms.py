@@ -1,10 +1,11 @@
 """What the pages' forms send, as typed values, and the way on from a form."""
 
+import json
 import re
 import secrets
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from datetime import datetime, timedelta, timezone
-from typing import Any
+from typing import Any, TypeVar
 
 from flask import Response, flash, redirect, request
 
@@ -14,6 +15,8 @@ from scoring.fields import Place
 from web.language import translated
 
 _PLAUSIBLE_YEARS = range(2024, 2200)
+
+_Parsed = TypeVar("_Parsed")
 
 
 def malformed() -> BadInput:
@@ -116,3 +119,11 @@ def go(url: str, message: Phrase | None = None) -> Response:
         tell(message)
     response: Any = redirect(url, 303)
     return response
+
+
+def parsed(name: str, parse: Callable[[Any], _Parsed]) -> _Parsed:
+    """What `parse` makes of a field that holds JSON."""
+    try:
+        return parse(json.loads(last(name)))
+    except (ValueError, RecursionError):
+        raise malformed() from None

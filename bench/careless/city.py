@@ -166,7 +166,7 @@ class CityFamily(Family):
     def _hinted_move(self, offer: Offer) -> CityMove | None:
         """The hint for seat 0, if the page gives one. The page with its button is left open."""
         phone = self.open_game()
-        if not phone.has("hint") and (boards := phone.ids("seat-")) and "/whose" in str(self._forms(phone)):
+        if not phone.has("hint") and (boards := phone.ids("seat-")) and "/whose" in phone.actions():
             seats = self.true_seats(self.export()["positions"])
             if 0 in seats:
                 phone.tap(boards[seats.index(0)])
@@ -187,10 +187,6 @@ class CityFamily(Family):
             self.story.append(f"ILLEGAL hint {move} for {offer}")
             return None
         return move
-
-    @staticmethod
-    def _forms(phone: Phone) -> list[str | None]:
-        return [form.get("action") for form in phone.root.iter("form")]
 
     def hint(self) -> None:
         first = self._first_round()

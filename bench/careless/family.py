@@ -112,7 +112,7 @@ class Family(ABC):
         """
         for _ in range(3):
             phone = self.open_game(phone)
-            wanted = use != "score" or camera != "camera" or "use=score" in str(self._camera_url(phone))
+            wanted = use != "score" or camera != "camera" or "use=score" in phone.actions("camera")
             if not (phone.has(camera) and wanted) or (use != "play" and camera == "camera" and self.chance(0.4)):
                 phone.go("/")
             phone.photograph(camera if phone.has(camera) else "hint" if use == "play" else use, self.lens.jpeg(view))
@@ -120,10 +120,6 @@ class Family(ABC):
             if phone.game_id:
                 self.game_id = phone.game_id if phone is self.phone else self.game_id
                 return
-
-    @staticmethod
-    def _camera_url(phone: Phone) -> list[str | None]:
-        return [form.get("action") for form in phone.root.iter("form") if "camera" in form.get("class", "")]
 
     def name_the_boards(self, phone: Phone) -> None:
         """On the names page."""

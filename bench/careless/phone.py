@@ -93,6 +93,10 @@ class Phone:
         controls = (one for one in self.root.iter() if one.tag in ("a", "button") and "disabled" not in one.attrib)
         return [name for one in controls if (name := one.get("id", "")).startswith(prefix)]
 
+    def actions(self, look: str = "") -> str:
+        """The addresses of the page's forms that have this in their class."""
+        return " ".join(form.get("action", "") for form in self.root.iter("form") if look in form.get("class", ""))
+
     def text(self, target: str) -> str:
         element = self.find(target)
         return "" if element is None else " ".join(" ".join(element.itertext()).split())

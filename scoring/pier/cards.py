@@ -36,6 +36,11 @@ def is_momo(card: Card) -> bool:
     return card[0] == "M"
 
 
+def counted_as(card: Card) -> Card:
+    """The card of the deck that this is: a MOMO counts the same in any colour."""
+    return "M" if is_momo(card) else card
+
+
 def is_red_vendor(card: Card) -> bool:
     """Whether an inspector may stand on it."""
     return card[0] in "RX" and number(card) is not None

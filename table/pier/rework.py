@@ -38,7 +38,7 @@ def _level(state: PierState) -> int:
     pier = state.pier or Pier({})
     deck = state.setup.settings.deck
     shown = {*pier.cards.values(), *filter(None, [state.drawn]), *["M"] * pier.momo_removed} - {cards.FACE_DOWN}
-    seen = {"M" if cards.is_momo(card) else card for card in shown}
+    seen = {cards.counted_as(card) for card in shown}
     played = len(pier.cards) + pier.momo_removed - cards.RING
 
     def misfits(level: int) -> tuple[bool, int, bool]:

@@ -135,7 +135,7 @@ class PierState(State):
         pier, drawn = (pier, drawn) if pier else (self.pier or _NO_PIER, self.card)
         seen = [*pier.cards.values(), *["M"] * pier.momo_removed, *filter(None, [drawn])]
         deck = Counter(cards.level_cards(self.level, self.setup.settings.deck))
-        return sorted((deck - Counter("M" if cards.is_momo(card) else card for card in seen)).elements())
+        return sorted((deck - Counter(cards.counted_as(card) for card in seen)).elements())
 
     def tokens(self, seat: int = 0) -> dict[Place, str]:
         return notation.to_tokens(self.pier.placed) if self.pier else {}

@@ -1,6 +1,5 @@
 """What a player can say of a game of Shake That City: a move, a drop, the barred colour, north, a board."""
 
-import json
 import re
 
 from flask import Blueprint, Response, abort
@@ -32,10 +31,7 @@ def lay(game_id: int) -> Response:
     """A move, or a pass. One who does not yet know which board is theirs has now shown it."""
     view = city_view(game_id)
     seat = view.meant_seat
-    try:
-        move = notation.parse_move(json.loads(forms.last("move")))
-    except (ValueError, RecursionError):
-        raise forms.malformed() from None
+    move = forms.parsed("move", notation.parse_move)
 
     def words() -> list[Said]:
         state: CityState = view.state

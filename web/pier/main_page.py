@@ -1,6 +1,5 @@
 """The main page of a game of Pier 1. A half-made turn is in its address, so Back takes a step back."""
 
-import json
 from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
@@ -167,10 +166,7 @@ def draw_card(game_id: int) -> Response:
 @blueprint.post("/play")
 def play(game_id: int) -> Response:
     view = pier_view(game_id)
-    try:
-        move = notation.parse_move(json.loads(forms.last("move")))
-    except (ValueError, RecursionError):
-        raise forms.malformed() from None
+    move = forms.parsed("move", notation.parse_move)
 
     def words() -> list[Said]:
         state: PierState = view.state

@@ -98,7 +98,8 @@ def of(found: Sequence[History], followed: Followed, over: bool, checked: bool) 
         hidden = {step(place, course.shift, -1) for place in sight.unsure if not sight.shows_a_card(place)}
         near = {place for place in hidden - course.no_card if 0 < distance(place, course.layout) < REACH}
         unexplained |= near if course.turns[-1].is_leap else set()
-    other_scores = [rival for rival in rivals if score(rival.pier).total != score(best.pier).total]
+    total = score(best.pier).total
+    other_scores = [rival for rival in rivals if score(rival.pier).total != total]
     other_cards = [rival for rival in other_scores if trimmed(rival.pier.placed) != trimmed(best.pier.placed)]
     lasted = over or any(_parted_earlier(best, rival) for rival in other_scores)
     doubts = []

@@ -37,7 +37,7 @@ class Followed:
     @property
     def prior(self) -> np.ndarray:
         """Each face's log share of the deck."""
-        shares = np.array([self.deck.count("M" if cards.is_momo(card) else card) + _RARE_FACE for card in CARDS])
+        shares = np.array([self.deck.count(cards.counted_as(card)) + _RARE_FACE for card in CARDS])
         return np.asarray(np.log(shares / shares.sum()))
 
     def _advanced(self, sight: Sight, most_cards: int, may_leap: bool) -> list[Course]:
@@ -155,10 +155,10 @@ def _with_drawn_card(course: Course, sight: Sight, picture: Picture, deck: Seque
     if picture.steady and just_moved and not course.drawn and not course.turns[-1].is_leap:
         course = replace(course, aside=tuple(card for card in course.beside if card not in cards.VENDORS))
     found = sum(turn.found is not None for turn in course.turns)
-    accounted = Counter("M" if cards.is_momo(card) else card for card in course.aside) | Counter(M=found)
+    accounted = Counter(cards.counted_as(card) for card in course.aside) | Counter(M=found)
     candidates = []
     for card, evidence in readings:
-        kind = "M" if cards.is_momo(card) else card
+        kind = cards.counted_as(card)
         if accounted[kind] > 0:
             accounted[kind] -= 1
         elif kind in deck and np.exp(evidence).max() / np.exp(evidence).sum() > _SURE_DRAW:

@@ -62,11 +62,7 @@ class History:
         return self.turns[-1].after
 
 
-def _counted_as(card: Card) -> Card:
-    return "M" if cards.is_momo(card) else card
-
-
-_AS_COUNTED = [_counted_as(card) for card in CARDS]
+_AS_COUNTED = [cards.counted_as(card) for card in CARDS]
 
 
 def _cost_of_another(card: Card, used: Counter[Card], deck: Counter[Card], made_up: bool) -> float:
@@ -97,7 +93,7 @@ def _namings(course: Course, deck: Counter[Card], made_up: bool) -> list[tuple[f
     for card in sorted(lasting - fixed.keys(), key=lambda card: (-np.sort(costs[card])[1], card)):
         longer = []
         for cost, names in namings:
-            used = Counter(map(_counted_as, names.values()))
+            used = Counter(map(cards.counted_as, names.values()))
             totals = cost + costs[card] + [_cost_of_another(face, used, deck, made_up) for face in _AS_COUNTED]
             longer += [(totals[face], names, CARDS[face]) for face in np.argsort(totals, kind="stable")[:_FACES_TRIED]]
         longer.sort(key=lambda option: option[0])
