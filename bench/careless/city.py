@@ -154,14 +154,11 @@ class CityFamily(Family):
             for seat, offer in self._turns(number):
                 self._lay(seat, offer)
         self._photograph_to_score()
-        if self.game_id and self.chance(0.5):
-            self.phone.go(f"/games/{self.game_id}/names")
-            self.name_the_boards(self.phone)
-        for _ in range(self.rng.randrange(3)):
-            self.fiddle()
-            if self.chance(0.5):
-                some = sorted(self.rng.sample(range(len(self.cities)), self.rng.randint(1, len(self.cities))))
-                self.photograph(self._view(some, drop=False), "score", self.phone)
+        self.linger(self._retake_some)
+
+    def _retake_some(self) -> None:
+        some = sorted(self.rng.sample(range(len(self.cities)), self.rng.randint(1, len(self.cities))))
+        self.photograph(self._view(some, drop=False), "score", self.phone)
 
     def _hinted_move(self, offer: Offer) -> CityMove | None:
         """The hint for seat 0, if the page gives one. The page with its button is left open."""

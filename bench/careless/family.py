@@ -5,6 +5,7 @@ import io
 import json
 import re
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any
@@ -127,6 +128,16 @@ class Family(ABC):
         seats = self.true_seats(self.export()["positions"]) if len(self.names) > 1 else [0]
         typed = {field: self.names[seat] if seat >= 0 else "" for field, seat in zip(fields, seats, strict=False)}
         self.has_names = phone.tap("save", **typed)
+
+    def linger(self, retake: Callable[[], None]) -> None:
+        """Over a score: they may give their names, fiddle, and photograph it again."""
+        if self.game_id and self.chance(0.5):
+            self.phone.go(f"/games/{self.game_id}/names")
+            self.name_the_boards(self.phone)
+        for _ in range(self.rng.randrange(3)):
+            self.fiddle()
+            if self.chance(0.5):
+                retake()
 
     def check_places(self, phone: Phone) -> None:
         """In the editor, at its first doubtful place."""

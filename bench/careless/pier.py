@@ -122,13 +122,7 @@ class PierFamily(Family):
         while self._deck:
             self._lay(self._deck.pop())
         self._photograph("score")
-        if self.game_id and self.chance(0.5):
-            self.phone.go(f"/games/{self.game_id}/names")
-            self.name_the_boards(self.phone)
-        for _ in range(self.rng.randrange(3)):
-            self.fiddle()
-            if self.chance(0.5):
-                self._photograph("score")
+        self.linger(lambda: self._photograph("score"))
 
     def _hinted_move(self, card: Card) -> PierMove | None:
         """The page with its button is left open."""
