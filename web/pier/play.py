@@ -60,7 +60,7 @@ def _editable(view: View, _: str) -> Editable:
         after = {place: here for place, here in {**tokens, at: token}.items() if here != notation.EMPTY}
         settled = (here for place, here in after.items() if place == at or place not in state.doubted_places(0))
         if sum(notation.from_token(here).inspector for here in settled) > cards.INSPECTORS:
-            raise BadInput("The game has only five inspectors.")
+            raise BadInput("The game has only five inspectors. First take off one that is not really there.")
         if len(after) > notation.MOST_CARDS or any(max(n) - min(n) >= _MOST_ACROSS for n in zip(*after, strict=True)):
             raise BadInput("There is no room for more here.")
         return card_said(state, at, token)
