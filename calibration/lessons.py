@@ -104,19 +104,18 @@ class Lessons:
             found = db.execute("SELECT model, labels, patches FROM examples WHERE lesson = ?", (lesson,)).fetchall()
         return {model: Strip(self._loads(notes), png) for model, notes, png in found}
 
-    def cached(self, lesson: int, weights: str) -> bytes | None:
-        """What the networks with these weights made of a lesson, if that was kept."""
+    def cached(self, source: str) -> bytes:
+        """What was fitted from the weights and lessons that `source` names; empty unless that was kept."""
         with self.database.reading() as db:
-            query = "SELECT digest FROM examples WHERE lesson = ? AND network = ?"
-            return next(
-                (digest for (digest,) in db.execute(query, (lesson, weights)) if isinstance(digest, bytes)), None
-            )
+            found = db.execute("SELECT CAST(digest AS BLOB) FROM examples WHERE network = ?", (source,)).fetchone()
+        return bytes(found[0]) if found else b""
 
-    def cache(self, lesson: int, model: str, weights: str, digest: bytes) -> None:
-        """Keeps `digest` beside one of the lesson's strips."""
+    def cache(self, lesson: int, model: str, source: str, digest: bytes) -> None:
+        """Keeps `digest` beside one of the lesson's strips, in place of any other for that kind of lesson."""
         with self.database.writing() as db:
+            db.execute("UPDATE examples SET network = '', digest = x'' WHERE model = ? AND network != ''", (model,))
             change = "UPDATE examples SET network = ?, digest = ? WHERE lesson = ? AND model = ?"
-            db.execute(change, (weights, digest, lesson, model))
+            db.execute(change, (source, digest, lesson, model))
 
 
 def add(db: sqlite3.Connection, lesson: NewLesson) -> int:

@@ -15,11 +15,12 @@ from scoring import games
 from training import finder, learner, pieces, scenes
 from training.art import LibraryArt
 from training.fitting import Run
+from training.pier import change
 
-_EDITIONS = {"pier": 15000, "city": 9000, "shake": 7500, "none": 2500}
-_STEPS = {"pier": 25000, "digit": 25000, "city": 16000, "shake": 8000, "finder": 20000}
-_LESSON_EDITIONS = {"pier": 320, "city": 200, "shake": 400}
-_LEARNER_STEPS = 1000
+_EDITIONS = {"pier": 15000, "city": 9000, "shake": 7500, "none": 2500, "signs": 15000}
+_STEPS = {"pier": 25000, "digit": 25000, "city": 16000, "shake": 8000, "change": 30000, "finder": 20000}
+_LESSON_EDITIONS = {"pier": 1200, "city": 200, "shake": 400}
+_LEARNER_STEPS = 2000
 _HINT_MINUTES = 15
 _RATE_AFRESH = 0.008
 _RATE_ONWARD = 0.0015
@@ -52,6 +53,8 @@ def main() -> None:
         run = Run(args.folder, scaled(_STEPS[name]), _RATE_ONWARD if args.onward else _RATE_AFRESH, not args.onward)
         if name == "finder":
             finder.train(run)
+        elif name == "change":
+            change.train(run)
         else:
             pieces.train(name, run)
     if "learner" in args.only:

@@ -12,6 +12,7 @@ from simulator import illustration, paint, surfaces
 from simulator.art import Art, trimmed
 
 FONTS = Path("/usr/share/fonts")
+TEX_FONTS = Path("/usr/share/texlive/texmf-dist/fonts")
 OPENCLIPART = Path("/usr/share/openclipart/png")
 _SPRITE_PX = 112
 _HELD_OUT_TABLES, _TRAINING_TABLES = 400, 10**9
@@ -37,7 +38,8 @@ _HELD_OUT_SOURCES = {
 _LIBRARY_SUBJECTS = {"H": "building", "S": "building", "F": "building", "P": "plant", "R": "vehicle", "mouse": "vendor"}
 # Symbol fonts, and the three typefaces of the practice photos, which must stay unseen.
 _SKIPPED = ("emoji", "symbol", "awesome", "d050", "math", "cjk", "dingbat", "keyboard", "_k", "_i.",
-            "initial", "hairline", "thin", "cabin", "dejavuserif", "quicksand", "droid")  # fmt: skip
+            "initial", "hairline", "thin", "cabin", "dejavuserif", "quicksand", "droid",
+            "drm", "aboensis", "qtding", "qtclay", "fourier", "missaali", "semafor", "smf", "theano")  # fmt: skip
 _SUBJECTS = {
     "H": "🏠🏡🏘🏚🛖🏰⛪🏯",
     "S": "🏪🏬🛒🛍🏢🏦🏨🏣🏤🏫",
@@ -71,19 +73,28 @@ def _emoji(character: str) -> np.ndarray:
     return trimmed(cv2.cvtColor(np.array(canvas), cv2.COLOR_RGBA2BGRA)).copy()
 
 
+def _families(folder: Path) -> dict[str, list[Path]]:
+    """The fonts that have digits, by the start of their family's name. A common style is listed more often."""
+    families: dict[str, list[Path]] = {}
+    for path in sorted(folder.rglob("*.[ot]tf")):
+        if not any(word in path.name.lower() for word in _SKIPPED):
+            shapes = {_lettering(digit, path).tobytes() for digit in "1234"}
+            name, style = (str(part) for part in _font(path, 76).getname())
+            rare = any(word in style for word in ("Italic", "Oblique", "Light"))
+            if len(shapes) == 4:
+                families.setdefault(name[:6], []).extend([path] * (1 if rare else 6))
+    return families
+
+
 class FontArt(Art):
-    """One family in six is kept for `held_out` art, which training never draws."""
+    """One of the system's families in six is kept for `held_out` art. Training draws the rest, and TeX's."""
 
     def __init__(self, held_out: bool = False) -> None:
-        families: dict[str, list[Path]] = {}
-        for path in sorted(FONTS.rglob("*.[ot]tf")):
-            if not any(word in path.name.lower() for word in _SKIPPED):
-                shapes = {_lettering(digit, path).tobytes() for digit in "1234"}
-                name, style = (str(part) for part in _font(path, 76).getname())
-                rare = any(word in style for word in ("Italic", "Oblique", "Light"))
-                if len(shapes) == 4:
-                    families.setdefault(name[:6], []).extend([path] * (1 if rare else 6))
-        self._families = [families[name] for n, name in enumerate(sorted(families)) if (n % 6 == 3) == held_out]
+        families = _families(FONTS)
+        kept = sorted(families)[3::6]
+        if not held_out:
+            families |= _families(TEX_FONTS)
+        self._families = [families[name] for name in sorted(families) if (name in kept) == held_out]
         self._line_art = next(FONTS.rglob("Symbola*.ttf"))
 
     def text(self, words: str, typeface: int) -> np.ndarray:

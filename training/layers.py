@@ -13,10 +13,10 @@ _TRUNKS = {  # each layer's channels and stride
     "city": [(32, 2), (64, 2), (64, REFINE), (64, REFINE), (96, 2), (96, REFINE), (96, REFINE)],
     "pier": [(16, 2), (48, 2), (48, REFINE), (80, 2), *[(80, REFINE)] * 3, (128, 2), (128, REFINE), (128, REFINE)],
     "digit": [(16, 1), (48, 2), (80, 2), (80, REFINE), (80, REFINE), (128, 2), (128, REFINE)],
+    "change": [(16, 2), (32, 2), (32, REFINE), (48, 2), (48, REFINE), (48, REFINE)],
 }
 _ATTENTION_ROUNDS = {"shake": 2, "city": 3, "pier": 2, "digit": 0}
-_EARLY_LAYERS = 7  # at most: those that keep a node at every eighth pixel, or more
-_TEXTURE_WIDTH = 32
+_EARLY_LAYERS = {"shake": 4, "city": 7, "pier": 7, "digit": 5}  # those that make the texture
 
 
 def conv(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
@@ -35,6 +35,15 @@ class Refinement(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         return (x + self.change(x)).relu_()
+
+
+def _layers(name: str, inputs: int) -> tuple[list[nn.Module], list[int]]:
+    """A network's convolutions, and the channels before each and after the last."""
+    layers, channels = list[nn.Module](), [inputs]
+    for width, stride in _TRUNKS[name]:
+        layers.append(Refinement(width) if stride == REFINE else conv(channels[-1], width, stride))
+        channels.append(width)
+    return layers, channels
 
 
 class Finder(nn.Module):
@@ -65,22 +74,8 @@ class Finder(nn.Module):
         return self.out(x)
 
 
-class Texture(nn.Module):
-    """A short vector at every eighth pixel, which is alike wherever the print is, in any light."""
-
-    def __init__(self, fine_channels: int, coarse_channels: int) -> None:
-        super().__init__()
-        self.fine = conv(fine_channels, 56, 2)
-        self.coarse = conv(coarse_channels, 24, kernel=1)
-        self.mix = conv(56 + 24, 72, kernel=1)
-        self.out = nn.Conv2d(72, _TEXTURE_WIDTH, 1)
-
-    def forward(self, fine: Tensor, coarse: Tensor) -> Tensor:
-        return self.out(self.mix(torch.cat([self.fine(fine), self.coarse(coarse)], 1)))
-
-
 class Trunk(nn.Module):
-    """A patch → a small map of features, for the heads; and its texture, by which lessons are matched.
+    """A patch → a small map of features, for the heads; and its texture, an earlier map, from which the learner learns.
 
     For cards there is a third map, of spots. At each node it has the odds of a number there, the way to
     the number and its height, and then the odds of an inspector there.
@@ -88,22 +83,30 @@ class Trunk(nn.Module):
 
     def __init__(self, name: str) -> None:
         super().__init__()
-        layers, channels = list[nn.Module](), [3]
-        for width, stride in _TRUNKS[name]:
-            layers.append(Refinement(width) if stride == REFINE else conv(channels[-1], width, stride))
-            channels.append(width)
-        self._fine_layers = [n for n, (_, stride) in enumerate(_TRUNKS[name]) if stride == 2][2]
-        self.early = nn.Sequential(*layers[:_EARLY_LAYERS])
-        self.late = nn.Sequential(*layers[_EARLY_LAYERS:], conv(channels[-1], WIDTH, kernel=1))
-        coarse_channels = channels[len(self.early)]
-        self.texture = Texture(channels[self._fine_layers], coarse_channels)
-        self.spot = nn.Conv2d(coarse_channels, 5, 1) if name == "pier" else None
+        layers, channels = _layers(name, 3)
+        self.early = nn.Sequential(*layers[: _EARLY_LAYERS[name]])
+        self.late = nn.Sequential(*layers[_EARLY_LAYERS[name] :], conv(channels[-1], WIDTH, kernel=1))
+        self.pool = nn.AvgPool2d(2) if name in ("pier", "digit") else nn.Identity()
+        self.spot = nn.Conv2d(channels[len(self.early)], 5, 1) if name == "pier" else None
 
     def forward(self, x: Tensor) -> tuple[Tensor, ...]:
-        fine = self.early[: self._fine_layers](x)
-        coarse = self.early[self._fine_layers :](fine)
-        maps = self.late(coarse), self.texture(fine, coarse)
-        return (*maps, self.spot(coarse)) if self.spot else maps
+        early = self.early(x)
+        maps = self.late(early), self.pool(early)
+        return (*maps, self.spot(early)) if self.spot else maps
+
+
+class Change(nn.Module):
+    """A card, and how it differs from a bare one → the two maps that `vision.pier.changes.odds` describes."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        layers, channels = _layers("change", 6)
+        self.layers = nn.Sequential(*layers)
+        self.out = nn.Conv2d(channels[-1], 2, 1)
+        self.out.bias = nn.Parameter(torch.tensor([-5.0, -5]))
+
+    def forward(self, x: Tensor) -> Tensor:
+        return self.out(self.layers(x))
 
 
 class Attention(nn.Module):

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import nullcontext, suppress
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -23,25 +24,29 @@ from torch.nn import functional
 from scoring.city.pieces import GOALS
 from scoring.errors import TablescoreError
 from scoring.fields import Place
+from scoring.pier.cards import NUMBERS
 from training import weights
-from vision import knowledge, networks
+from training.scenes import LESSONS
+from vision import networks
 from vision.examples import Examples
 from vision.learner import Query
 from vision.models import HIDDEN, NOTHING, Model
+from vision.ridge import Fits
 from vision.search import Search
 from vision.stages import Labelled, Stages, stages
 
-LESSONS = 2  # the first photos of each edition
 _FOOLED_SHARE = 0.4  # of editions
-_RENAMED_SHARE = {"shake": 0.15, "city": 0.1, "pier": 0}
+_RENAMED_SHARE = {"shake": 0.15, "city": 0.1, "pier": 0.2}
+_SLIP_SHARE = 0.25
 _LEGIBLE = 0.6  # the share of a pier's cards that must be read untaught
 _EASY = 0.998  # the networks' chance of the truth above which a piece is seldom kept
 _EASY_KEPT = 0.5
 _UNFORESEEABLE = 0.005
-_MISLED_SHARE = 0.04  # of cards, at each step
-_OWN_INPUTS = 2  # those that come before the clues
+_MISLED_SHARE = 0.4  # of cards, at each step
+_OWN_INPUTS = 5  # of a card's, those that come before the clues
 _WIDTH = 48
 _BATCH = 256
+_DECAY, _CARD_DECAY = 0.3, 0.1  # of the weights; cards have the most clues to weigh
 # What a network may be made to do, as a list of its head, the true class, and the class that it says.
 _MISTAKES = {
     "shake": [[("face", true, said)] for true in "HSFPR" for said in "HSFPR" if true != said],
@@ -91,29 +96,43 @@ def _is_legible(own: Stages, look: Any, lesson: Labelled) -> bool:
     labels = lesson.crops.labelled
     if own.subject.name != "pier" or not labels:
         return bool(labels)
-    cards = own.queries(look, None)[0]
+    cards = own.queries(look, {})[0]
     said = {
         row: cards.classes[best] for row, best in zip(cards.rows.tolist(), cards.expected.argmax(axis=1), strict=True)
     }
     return sum(said.get(row) == label.rstrip("*") for row, label in labels.items()) > _LEGIBLE * len(labels)
 
 
+def _legible(own: Stages, photos: list, names: dict[str, str]) -> Iterator[tuple[Any, Labelled]]:
+    for jpeg, looks in photos:
+        with suppress(TablescoreError):
+            look, lesson = _labelled(own, jpeg, {place: names.get(look, look) for place, look in looks.items()})
+            if _is_legible(own, look, lesson):
+                yield look, lesson
+
+
+def _corrections(rng: Random, examples: Examples) -> Examples:
+    """A few, mostly of those that the networks expect least."""
+    least_expected = np.argsort(examples.expected + np.array([rng.random() for _ in examples.labels]) / 4)
+    return examples.only(least_expected[: rng.choice([1, 1, 2, 4, 8])])
+
+
 def _courses(rng: Random, lessons: list[Examples]) -> Iterator[Examples]:
     """Both lessons, perhaps with a slip; one of them; and a few corrections."""
     both = Examples.joined(lessons)
     labels = list(both.labels)
-    if rng.random() < 0.25:
-        labels[rng.randrange(len(labels))] = rng.choice(labels)
+    # The only word on a piece must win, so a slip is made only where another example can contradict it.
+    if rng.random() < _SLIP_SHARE and (repeated := [n for n, label in enumerate(labels) if labels.count(label) > 1]):
+        labels[rng.choice(repeated)] = rng.choice(labels)
     yield replace(both, labels=labels)
     one = rng.choice(lessons)
     yield one if rng.random() < 0.6 else both.only([n for n, label in enumerate(both.labels) if "*" not in label])
-    least_expected = np.argsort(both.expected + np.array([rng.random() for _ in labels]) / 4)
-    yield both.only(least_expected[: rng.choice([1, 1, 2, 4, 8])])
+    yield _corrections(rng, both)
 
 
 def _cases(rng: Random, own: Stages, query: Query, truth: dict[int, str], only_taught: bool) -> Iterator[Case]:
     inputs = query.inputs()
-    for n, row in enumerate(query.rows.tolist() if any(clues.any() for clues in query.clues) else ()):
+    for n, row in enumerate(query.rows.tolist() if query.reasons or any(clues.any() for clues in query.clues) else ()):
         aspects = own.subject.aspects(truth[row]) if row in truth else {}
         if query.aspect == "card" and not aspects and query.expected[n, -1] > 0.5:
             aspects = own.subject.aspects(".")
@@ -131,28 +150,40 @@ def _cases(rng: Random, own: Stages, query: Query, truth: dict[int, str], only_t
             yield inputs[n].astype(np.float16), true, 1 / _EASY_KEPT if easy else 1
 
 
+def _other_names(rng: Random, subject: str, photos: list) -> dict[str, str]:
+    """Colours that have each other's meanings; or red vendors whose numbers are signs, or other numbers."""
+    if subject != "pier":
+        letters = rng.sample("HSFPR", rng.choice([2, 2, 3, 5]))
+        return dict(zip(letters, letters[1:] + letters[:1], strict=True))
+    shown = {look for _, looks in photos for look in looks.values()}
+    reds = [f"R{number}" for number in NUMBERS]
+    bare = [card for card in reds if card in shown and f"{card}*" not in shown]
+    return {card: rng.choice(["R-", rng.choice(reds)]) for card in rng.sample(bare, min(len(bare), rng.randint(1, 3)))}
+
+
 def _edition_cases(rng: Random, subject: str, photos: list) -> Iterator[tuple[str, Case]]:
     own, fooled, renamed = stages()[subject], rng.random() < _FOOLED_SHARE, rng.random() < _RENAMED_SHARE[subject]
-    letters = rng.sample("HSFPR", rng.choice([2, 2, 3, 5])) if renamed else []
-    names = dict(zip(letters, letters[1:] + letters[:1], strict=True))
-    looked, lessons = [], list[Examples]()
+    names = _other_names(rng, subject, photos) if renamed else {}
     with _fooled(rng, subject) if fooled else nullcontext():
-        for jpeg, looks in photos:
-            with suppress(TablescoreError):
-                looked.append(_labelled(own, jpeg, {place: names.get(look, look) for place, look in looks.items()}))
-        looked = [one for one in looked if _is_legible(own, *one)]
-        for _, lesson in looked[:LESSONS]:
-            lessons.append(knowledge.examples_of(own.subject, lesson.crops, len(lessons) + 1))
-    asked: list[tuple[Examples | None, Any, Labelled]] = []
-    if len(lessons) == LESSONS:
-        courses = [knowledge.chosen(course) for course in _courses(rng, lessons)][: 2 if renamed else None]
-        asked += [(course, *one) for course in courses for one in looked[LESSONS:]]
-        asked += [(knowledge.chosen(lessons[n]), *looked[1 - n]) for n in range(LESSONS)]
+        looked, last = (list(_legible(own, some, names)) for some in (photos[:-1], photos[-1:]))
+        lessons = [Examples.of(own.subject, lesson.crops, n) for n, (_, lesson) in enumerate(looked[:LESSONS], 1)]
+    asked: list[tuple[Fits, Any, dict[int, str]]] = []
+    if len(looked) > LESSONS:
+        courses = [course.fits() for course in islice(_courses(rng, lessons), 2 if renamed else None)]
+        asked += [(course, look, truth.crops.labelled) for course in courses for look, truth in looked[LESSONS:]]
+        asked += [(courses[0], look, truth.crops.labelled) for look, truth in last]
+        # A corrected piece shares its light with the rest of its photo, which must not take its name for that.
+        look, truth = looked[-1]
+        corrected = _corrections(rng, Examples.of(own.subject, truth.crops, LESSONS + 1))
+        rest = {
+            row: label for row, label in truth.crops.labelled.items() if (LESSONS + 1, row) not in corrected.origins
+        }
+        asked.append((Examples.joined([*lessons[: rng.randint(0, LESSONS)], corrected]).fits(), look, rest))
     if not fooled and not renamed:
-        asked += [(None, *one) for one in looked]
-    for course, look, truth in asked:
+        asked += [({}, look, truth.crops.labelled) for look, truth in looked]
+    for course, look, labels in asked:
         for query in own.queries(look, course):
-            for case in _cases(rng, own, query, truth.crops.labelled, fooled or renamed):
+            for case in _cases(rng, own, query, labels, fooled or renamed):
                 yield query.name, case
 
 
@@ -169,17 +200,16 @@ def gather(folder: Path, subject: str) -> None:
 
 
 class _Weigher(nn.Module):
-    """One class's inputs → its log-odds. `vision.networks.run_learner` repeats this in numpy."""
+    """One class's inputs → its log-odds, by one rule for all classes. `vision.networks.run_learner` repeats this in numpy."""
 
-    def __init__(self, classes: int, inputs: int) -> None:
+    def __init__(self, inputs: int) -> None:
         super().__init__()
         self.first = nn.Linear(inputs, _WIDTH)
-        self.each = nn.Parameter(torch.zeros(classes, _WIDTH))  # what sets one class apart from the others
         self.second = nn.Linear(_WIDTH, _WIDTH // 2)
         self.out = nn.Linear(_WIDTH // 2, 1, bias=False)
 
     def forward(self, x: Tensor) -> Tensor:
-        return self.out(self.second((self.first(x) + self.each).relu()).relu())[..., 0]
+        return self.out(self.second(self.first(x).relu()).relu())[..., 0]
 
 
 def _misled(inputs: Tensor, classes: Tensor) -> Tensor:
@@ -197,8 +227,8 @@ def _fitted(name: str, cases: Any, steps: int) -> dict[str, np.ndarray]:
     inputs, classes, counts = (torch.from_numpy(cases[key]) for key in ("inputs", "classes", "counts"))
     checked = len(inputs) // 10  # the last editions are only measured
     scale = inputs[::7].float().square().mean((0, 1)).sqrt().clamp(min=0.1)
-    net = _Weigher(*inputs.shape[1:])
-    optimiser = torch.optim.AdamW(net.parameters(), weight_decay=0.1)
+    net = _Weigher(inputs.shape[2])
+    optimiser = torch.optim.AdamW(net.parameters(), weight_decay=_CARD_DECAY if name == "card" else _DECAY)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 0.01, total_steps=steps)
 
     def scores(x: Tensor, noise: float = 0) -> Tensor:

@@ -14,7 +14,7 @@ from training.pier.scenes import MOST_PRINTS
 from training.records import PhotoRecord
 from vision.city.models import CITY, SHAKE
 from vision.models import HIDDEN, NOTHING, Model
-from vision.pier.models import DIGIT, INSPECTOR, MIRRORED, MIRRORED_SHARE, PIER, stretched
+from vision.pier.models import DIGIT, GLANCE_RING, INSPECTOR, MIRRORED, MIRRORED_SHARE, PIER, stretched
 
 _MODELS = {model.name: model for model in (SHAKE, CITY, PIER, DIGIT)}
 _PHOTOS = {"shake": 16, "city": 8, "pier": 10, "digit": 32}  # in a batch
@@ -23,8 +23,11 @@ _FAVOUR = {"shake": 1, "city": 1, "pier": 2, "digit": 4}
 _MIRRORED_SHARE = {"shake": 0.5, "city": 0.5, "pier": 0.2, "digit": MIRRORED_SHARE}
 _PAINTED_SHARES = 0, 0.25, 0.5  # of the bare red cards in a photo, which are given an inspector
 _HEAD_WEIGHTS = {"inspector": 3}  # else 1
+_GLANCED_PHOTOS = 3
+_USUAL_PHOTOS = 200  # over which the usual texture is taken
 _INVERTED_SHARE = 0.2  # of digits
 _RIM_WEIGHT = 0.3  # of a patch outside a grid, against one inside, as they are easier
+_RED_WEIGHT = 1.6  # of a card on which an inspector may stand
 _BENT_SHARE, _BEND_PIXELS = 0.3, 0.75
 # The spread of a digit's turn, in degrees, and of the log of its size. A drawn card may lie well askew.
 _USUAL_FRAMING, _LOOSE_FRAMING, _LOOSE_SHARE = (4, 0.12), (22, 0.25), 0.3
@@ -51,7 +54,9 @@ def _digit_view(rng: Random, style: Random, patch: np.ndarray) -> np.ndarray:
 def _chosen(rng: Random, model: Model, record: PhotoRecord, favoured: set[str]) -> list[int]:
     """Some of a photo's patches: more often those inside its grid, and those with a `favoured` look."""
     weights = [
-        (_FAVOUR[model.name] if look.rstrip("*") in favoured else 1) * (1 if ring else _RIM_WEIGHT)
+        (_FAVOUR[model.name] if look.rstrip("*") in favoured else 1)
+        * (1 if ring else _RIM_WEIGHT)
+        * (_RED_WEIGHT if model is PIER and look[0] in "RX" else 1)
         for look, ring in zip(record["looks"], record["rings"], strict=True)
     ]
     return sorted(range(len(weights)), key=lambda n: rng.expovariate(weights[n]))[: _MOST_PATCHES[model.name]]
@@ -128,6 +133,15 @@ def _spot_losses(maps: Tensor, spots: Tensor) -> dict[str, Tensor]:
     return {"spot": 0.2 * number, "pawn": 6 * pawn}
 
 
+def _glance_loss(net: nn.ModuleDict, x: Tensor, present: Tensor, faces: Tensor) -> Tensor:
+    """For the faces of the first few photos' cards, seen at half their size."""
+    count = int(present.sum())
+    features = net["trunk"](functional.avg_pool2d(x[: present.numel()], 2))[0].mean((2, 3))
+    spread = torch.zeros(*present.shape, layers.WIDTH).index_put((present,), features[:count])
+    scores = net["heads"](spread, torch.full(present.shape, GLANCE_RING), present)["face"]
+    return functional.cross_entropy(scores[present], faces[:count], label_smoothing=0.002)
+
+
 def _losses(net: nn.ModuleDict, model: Model, rng: Random, pairs: list) -> dict[str, Tensor]:
     records, chosen, views, truths = [], [], [], []
     for pair in rng.choices(pairs, k=_PHOTOS[model.name] // 2):
@@ -158,23 +172,33 @@ def _losses(net: nn.ModuleDict, model: Model, rng: Random, pairs: list) -> dict[
     for truth, east in zip(truths, spots[:, -1, 0].tolist(), strict=True):
         if not np.isnan(east):
             truth["inspector"] = INSPECTOR
-    pawn_nodes = (spots[:, -1, :2] / model.span + 0.5) * maps[1].shape[-1]
-    losses = likeness.texture_losses(spread(maps[1], 0), looks, spread(pawn_nodes, torch.nan))
+    textures = maps[1].flatten(1)
+    losses = {"texture": 0.1 * likeness.loss(spread(textures - textures.mean(0), 0), looks)}
+    wanted = {}
     for head, classes in model.heads.items():
-        want = torch.tensor([classes.index(truth[head]) if head in truth else _IGNORED for truth in truths])
-        losses[head] = functional.cross_entropy(outputs[head][present][:, : len(classes)], want, label_smoothing=0.002)
-        losses[head] = losses[head] * _HEAD_WEIGHTS.get(head, 1)
+        wanted[head] = torch.tensor([classes.index(truth[head]) if head in truth else _IGNORED for truth in truths])
+        scores = outputs[head][present][:, : len(classes)]
+        losses[head] = _HEAD_WEIGHTS.get(head, 1) * functional.cross_entropy(
+            scores, wanted[head], label_smoothing=0.002
+        )
         if model.embedding:
-            losses[f"{head}-embedding"] = 0.4 * likeness.embedding_loss(outputs[head][..., len(classes) :], looks)
-    return losses | _spot_losses(maps[2], spots) if model is PIER else losses
+            losses[f"{head}-embedding"] = 0.4 * likeness.loss(outputs[head][..., len(classes) :], looks)
+    if model is PIER:
+        losses |= _spot_losses(maps[2], spots)
+        losses["glance"] = 0.3 * _glance_loss(net, x, present[:_GLANCED_PHOTOS], wanted["face"])
+    return losses
 
 
-def export(net: nn.ModuleDict, model: Model, record: PhotoRecord) -> None:
-    """Writes the weights, and checks them on one photo's `record`."""
-    rings = record["rings"]
-    patches = np.ascontiguousarray(_views(Random(0), 1, model, record, list(range(len(rings))))[0])
+@torch.no_grad()
+def export(net: nn.ModuleDict, model: Model, records: list[PhotoRecord]) -> None:
+    """Writes the weights, with the mean texture of the pieces in `records`, and checks them on the last of those."""
+    rng, textures = Random(0), []
+    for record in records:
+        patches = _views(rng, rng.random(), model, record, list(range(len(record["rings"]))))[0].copy()
+        features, texture = net["trunk"](fitting.as_input(patches) - 0.5)[:2]
+        textures.append(texture[[look not in _UNTAUGHT for look in record["looks"]]])
     weights.export(net["trunk"], model.name, patches, model.outputs)
-    weights.export_heads(net["heads"], model, net["trunk"](fitting.as_input(patches) - 0.5)[0].mean((2, 3)), rings)
+    weights.export_heads(net["heads"], model, torch.cat(textures).mean(0), features.mean((2, 3)), record["rings"])
 
 
 def train(name: str, run: fitting.Run) -> None:
@@ -182,4 +206,4 @@ def train(name: str, run: fitting.Run) -> None:
     model, rng, pairs = _MODELS[name], Random(run.seed), scenes.load(run.folder, name)
     net = nn.ModuleDict({"trunk": layers.Trunk(name), "heads": layers.Heads(model)})
     fitting.fit(net, name, lambda: _losses(net, model, rng, pairs), run)
-    export(net, model, pairs[-1][0])
+    export(net, model, [pair[0] for pair in rng.choices(pairs, k=_USUAL_PHOTOS)])

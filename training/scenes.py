@@ -5,24 +5,29 @@ import pickle
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
+from random import Random
 
 from simulator import exposure
 from training import bystanders
 from training.art import LibraryArt
 from training.city import scenes as city
 from training.pier import scenes as pier
+from training.pier import signs
 from training.records import PhotoRecord
 
 FIRST_HELD_OUT_SEED = 10**6
 _FIRST_LESSON_SEED = 500_000  # the learner is fitted on editions that the networks have not seen
 _EDITIONS_A_FILE = 250
-_PHOTOS_FOR_LESSONS = 4
+_PHOTOS_FOR_LESSONS = 5
+LESSONS = 2  # the first of those
 _SHOOTERS = {"shake": city.shoot, "city": city.shoot, "pier": pier.shoot}
 
 
 def _records(subject: str, seed: int, art: LibraryArt) -> Iterable[dict[str, PhotoRecord]]:
     if subject == "none":
         return bystanders.photos(subject, seed, art)
+    if subject == "signs":
+        return signs.photos(seed, art)
     return [records for _, _, records in itertools.islice(_SHOOTERS[subject](subject, seed, art), 2)]
 
 
@@ -35,7 +40,7 @@ def draw(folder: Path, art: LibraryArt, subject: str, editions: int, first: int 
             for photo in _records(subject, seed, art):
                 for name, record in photo.items():
                     found[name].append(record)
-            sets["finder"] += found.pop("finder")
+            sets["finder"] += found.pop("finder", [])
             for name, pair in found.items():
                 if len(pair) == 2:
                     sets[name].append(pair)
@@ -44,10 +49,16 @@ def draw(folder: Path, art: LibraryArt, subject: str, editions: int, first: int 
 
 
 def draw_lessons(folder: Path, art: LibraryArt, subject: str, editions: int, first: int = _FIRST_LESSON_SEED) -> None:
-    """Writes whole photos for the learner, each with what lies at its places."""
+    """Writes whole photos for the learner, each with what lies at its places.
+
+    A pier's last photo has inspectors that only the lessons' bare cards can reveal.
+    """
     drawn = []
     for seed in range(first, first + editions):
-        shots = itertools.islice(_SHOOTERS[subject](subject, seed, art, fair=True), _PHOTOS_FOR_LESSONS)
+        shots = list(itertools.islice(_SHOOTERS[subject](subject, seed, art, fair=True), _PHOTOS_FOR_LESSONS))
+        if subject == "pier":
+            taught = {look for sample, _, _ in shots[:LESSONS] for look in sample.layout.looks.values()}
+            pier.add_strange_inspectors(Random(seed), *shots[-1][:2], taught)
         drawn.append([(exposure.jpeg(picture, 95), sample.layout.looks) for sample, picture, _ in shots])
     (folder / f"lessons.{subject}.{first}.pickle").write_bytes(pickle.dumps(drawn))
 

@@ -12,7 +12,7 @@ from simulator.photos import Conditions
 from simulator.samples import Edition, Sample
 
 _COVERED_SHARE = 0.13  # of photos, with a hand over them
-_MILDNESS = 0.55
+_MILD_SHARE, _MILDNESS = 0.5, 0.55  # of fair photos; and what is left of their harshness
 _CARE = [Conditions(15, 10, 0.15), Conditions(38, 25, 0.7), Conditions(40, 40, 1.05)]
 _NUISANCE_SHARES = {"shake": 0.55, "city": 0.5, "pier": 0.42, "none": 0.42}  # of photos
 # Cubes and tiles are told by their colour, which the light changes. Cards are confused with a cloth.
@@ -30,10 +30,10 @@ def conditions(rng: Random, subject: str) -> Conditions:
 def shoot(
     rng: Random, layout: Layout, edition: Edition, side: int, fill: float, fair: bool
 ) -> tuple[Sample, np.ndarray]:
-    """A square photo, and its picture as a JPEG would leave it. A `fair` one has no hand over it, and milder light."""
+    """A square photo, and its picture as a JPEG would leave it. A `fair` one has no hand over it, and often milder light."""
     taken = conditions(rng, layout.subject)
     covered = rng.random() < _COVERED_SHARE and not fair
-    taken = replace(taken, harsh=taken.harsh * _MILDNESS) if fair else taken
+    taken = replace(taken, harsh=taken.harsh * _MILDNESS) if fair and rng.random() < _MILD_SHARE else taken
     sample = samples.shoot(rng, layout, edition, taken, (side, side), fill, covered)
     packed = np.frombuffer(exposure.jpeg(sample.photo.picture, rng.randint(65, 96)), np.uint8)
     return sample, np.asarray(cv2.imdecode(packed, cv2.IMREAD_COLOR))

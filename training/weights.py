@@ -26,6 +26,7 @@ def resume(net: nn.Module, name: str, losses: Callable[[], dict[str, Tensor]]) -
     folded_norms: list[tuple[Tensor, Tensor]] = []
 
     def unfold(layer: Any, inputs: tuple[Tensor]) -> None:
+        hooks.pop(layer).remove()
         if isinstance(layer, nn.BatchNorm2d):
             variance, mean = torch.var_mean(inputs[0].detach().float(), (0, 2, 3), correction=0)
             lengths, bias = folded_norms.pop()
@@ -42,16 +43,14 @@ def resume(net: nn.Module, name: str, losses: Callable[[], dict[str, Tensor]]) -
 
     if isinstance(net, nn.ModuleDict):
         net["heads"].load_state_dict(
-            {key: torch.tensor(value) for key, value in np.load(FOLDER / f"{name}.npz").items()}
+            {key: torch.tensor(value) for key, value in np.load(FOLDER / f"{name}.npz").items() if key != "usual"}
         )
-    hooks = [
-        layer.register_forward_pre_hook(unfold)
+    hooks = {
+        layer: layer.register_forward_pre_hook(unfold)
         for layer in net.modules()
         if isinstance(layer, nn.Conv2d | nn.BatchNorm2d)
-    ]
+    }
     losses()
-    for hook in hooks:
-        hook.remove()
 
 
 def _check(what: str, exported: np.ndarray, original: Tensor) -> None:
@@ -69,7 +68,7 @@ def export(net: nn.Module, name: str, pictures: np.ndarray, outputs: Sequence[st
     side = min(pictures.shape[1], 64)
     torch.onnx.export(
         net,
-        (torch.zeros(1, 3, side, side),),
+        (torch.zeros(1, pictures.shape[3], side, side),),
         FOLDER / f"{name}.onnx",
         input_names=["picture"],
         output_names=list(outputs),
@@ -88,10 +87,10 @@ def export(net: nn.Module, name: str, pictures: np.ndarray, outputs: Sequence[st
 
 
 @torch.no_grad()
-def export_heads(heads: nn.Module, model: models.Model, features: Tensor, rings: np.ndarray) -> None:
-    """Writes the heads, and checks on one photo's `features` that numpy makes of them what PyTorch does."""
+def export_heads(heads: nn.Module, model: models.Model, usual: Tensor, features: Tensor, rings: np.ndarray) -> None:
+    """Writes the heads and the `usual` texture, and checks on one photo's `features` that numpy makes of them what PyTorch does."""
     stored: dict[str, Any] = {key: value.numpy().astype(np.float16) for key, value in heads.state_dict().items()}
-    np.savez(FOLDER / f"{model.name}.npz", **stored)
+    np.savez(FOLDER / f"{model.name}.npz", usual=usual.numpy().astype(np.float16), **stored)
     networks.unload()
     wanted = heads(features[None], torch.from_numpy(rings)[None], torch.ones(1, len(rings), dtype=torch.bool))
     for head, got in networks.run_heads(model, features[None].numpy(), rings).items():

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import io
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -45,6 +46,13 @@ class Crops:
         """The form in which they are stored."""
         notes = {"heads": self.labels, "rings": self.rings.tolist(), "photo": self.photo}
         return {model: Strip(notes, _png(patches)) for model, patches in self.patches.items()}
+
+
+def thumbnails(patches: Iterable[np.ndarray], side: int) -> np.ndarray:
+    """Floats, with mid-grey at 0."""
+    return (
+        np.array([cv2.resize(patch, (side, side), interpolation=cv2.INTER_AREA) for patch in patches], np.float32) - 128
+    )
 
 
 def _png(patches: np.ndarray) -> bytes:

@@ -46,8 +46,13 @@ def fingerprint(name: str) -> str:
     return hashlib.sha256(_weights(f"{name}.npz")).hexdigest()[:16]
 
 
+def usual_texture(model: Model) -> np.ndarray:
+    """The mean over the training patches."""
+    return _heads(model.name)["usual"]
+
+
 def forward(name: str, pictures: np.ndarray, outputs: Sequence[str]) -> list[np.ndarray]:
-    """Runs a network's convolutions on BGR pictures shaped (count, height, width, 3)."""
+    """Runs a network's convolutions on bytes shaped (count, height, width, channels)."""
     batches = []
     for start in range(0, len(pictures), _BATCH):
         blob = np.ascontiguousarray(pictures[start : start + _BATCH].transpose(0, 3, 1, 2)).astype(np.float32)
@@ -102,8 +107,6 @@ def run_heads(model: Model, x: np.ndarray, rings: np.ndarray) -> dict[str, np.nd
 def run_learner(name: str, inputs: np.ndarray) -> np.ndarray:
     """What the learner's weights of this name add to the log-odds of each row of `inputs`."""
     weights = _heads("learner")
-    x = np.maximum(
-        inputs @ weights[f"{name}.first.weight"].T + weights[f"{name}.first.bias"] + weights[f"{name}.each"], 0
-    )
+    x = np.maximum(inputs @ weights[f"{name}.first.weight"].T + weights[f"{name}.first.bias"], 0)
     x = np.maximum(x @ weights[f"{name}.second.weight"].T + weights[f"{name}.second.bias"], 0)
     return np.asarray(x @ weights[f"{name}.out.weight"][0])

@@ -1,6 +1,7 @@
 """Reads photos, and learns from them, with one profile."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from typing import Any
 
 import cv2
@@ -12,9 +13,9 @@ from scoring import fields, questions
 from scoring.errors import BadInput
 from scoring.fields import Json, Place
 from vision import quality, teaching, whole_table
-from vision.errors import Unreadable
+from vision.errors import LessonRefused, Unreadable
 from vision.knowledge import Knowledge
-from vision.reading import Reading, Table, narrowed, tokens_of
+from vision.reading import Reading, Table, narrowed
 from vision.search import Search
 from vision.stages import Stages, stages
 from vision.subjects import Marked
@@ -160,6 +161,7 @@ class Reader:
 
     def remember(self, reading: Reading, rows: Sequence[str], vouched: Collection[Place] | None = None) -> None:
         """Takes it that a reading really showed these rows, which are in its own frame. Nothing is stored."""
-        own = stages()[reading.subject]
+        own, shown = stages()[reading.subject], set(reading.chances if vouched is None else vouched) - reading.covered
         if reading.look is not None:
-            self._knowledge.add_proved(own.subject, own.proved(reading, tokens_of(reading.subject, rows), vouched))
+            with suppress(LessonRefused):
+                self._knowledge.add_proved(own.subject, own.labelled(reading.look, {"rows": list(rows)}, shown).crops)

@@ -16,11 +16,9 @@ from vision.subjects import subjects
 Chances = dict[Place, dict[str, float]]
 Tokens = Mapping[Place, str]
 EMPTY = "."
-FITS = 0.01  # the least chance that a place may give to a position that fits
-DECISIVE = math.log(30)  # how much likelier than the runner-up a choice must be
+_FITS = 0.01  # the least chance that a place may give to a position that fits
+_DECISIVE = math.log(30)  # how much likelier than the runner-up a choice must be
 WARINESS = 0.7  # how much each doubt in a photo raises the bar for its other places
-SURE_OF_A_LOOSE_PIECE = 0.9
-_FLOOR = 1e-5
 
 
 @dataclass(frozen=True)
@@ -55,11 +53,6 @@ class Reading:
     @property
     def tokens(self) -> dict[Place, str]:
         return tokens_of(self.subject, self.rows)
-
-    @property
-    def surely_nearby(self) -> tuple[str, ...]:
-        """The tokens of the loose pieces that are beyond doubt."""
-        return tuple(piece.token for piece in self.nearby if piece.chances[piece.token] > SURE_OF_A_LOOSE_PIECE)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -126,8 +119,8 @@ def within_counts(chances: np.ndarray, groups: np.ndarray, limits: np.ndarray, l
 
     A group that the other places have used up keeps `leniency` of its chance, as the box may differ.
     """
-    member, current = groups[:, None] == np.arange(len(limits)), chances.copy()
-    surest_first = np.argsort(-chances.max(axis=1), kind="stable")
+    member, current = groups[:, None] == np.arange(len(limits)), chances / chances.sum(axis=1, keepdims=True)
+    surest_first = np.argsort(-current.max(axis=1), kind="stable")
     for n in [*surest_first, *surest_first]:  # the second pass lets the early places hear from the late ones
         others = current.sum(axis=0) @ member - current[n] @ member
         current[n] = chances[n] * (leniency ** np.clip(others + 1 - limits, 0, 1))[groups]
@@ -152,47 +145,26 @@ def surplus(pieces: Tokens, certainty: Mapping[Place, float], limits: Mapping[st
     return extra
 
 
-@dataclass(frozen=True)
-class Fit:
-    """How a position fits a reading when its places are moved by `shift`."""
-
-    index: int
-    shift: Place
-    likelihood: float
-    misfits: frozenset[Place]
+def _moved(tokens: Tokens, shift: Place) -> dict[Place, str]:
+    return {(r + shift[0], c + shift[1]): token for (r, c), token in tokens.items()}
 
 
-def fit(reading: Reading, index: int, tokens: Tokens, shift: Place = (0, 0)) -> Fit:
-    """Covered places count neither for nor against the position."""
-    moved = {(r + shift[0], c + shift[1]): token for (r, c), token in tokens.items()}
-    total, misfits = 0.0, set()
-    for place in reading.chances.keys() | moved.keys():
-        if place not in reading.covered:
-            chance = reading.chances.get(place, {}).get(moved.get(place, EMPTY), 0)
-            total += math.log(chance + _FLOOR)
-            if chance < FITS:
-                misfits.add(place)
-    return Fit(index, shift, total, frozenset(misfits))
-
-
-def ranked(reading: Reading, positions: Sequence[Tokens]) -> list[Fit]:
-    """Every position's best fit, likeliest first."""
-    seen, subject = reading.tokens, subjects()[reading.subject]
-    fits = [
-        max((fit(reading, n, p, s) for s in subject.shifts(p, seen)), key=lambda f: f.likelihood)
-        for n, p in enumerate(positions)
-    ]
-    return sorted(fits, key=lambda f: -f.likelihood)
+def _differences(one: Tokens, other: Tokens) -> set[Place]:
+    return {place for place, _ in one.items() ^ other.items()}
 
 
 def misread(reading: Reading, truth: Tokens) -> set[Place]:
     """The places at which a reading differs from the true pieces, counted as those are."""
     seen = reading.tokens
-    differences = []
-    for down, across in [(0, 0), *subjects()[reading.subject].shifts(truth, seen)]:
-        moved = {((r - down, c - across), token) for (r, c), token in seen.items()}
-        differences.append({place for place, _ in moved ^ truth.items()})
-    return min(differences, key=len)
+    shifts = [(0, 0), *subjects()[reading.subject].shifts(truth, seen)]
+    return min((_differences(_moved(seen, (-down, -across)), truth) for down, across in shifts), key=len)
+
+
+def _likelihood(reading: Reading, tokens: Tokens) -> float:
+    """The log of a position's chance; minus infinity if any place rules it out. Covered places have no say."""
+    places = (reading.chances.keys() | tokens.keys()) - reading.covered
+    chances = [reading.chances.get(place, {}).get(tokens.get(place, EMPTY), 0) for place in places]
+    return sum(map(math.log, chances)) if min(chances, default=1) >= _FITS else -math.inf
 
 
 def narrowed(reading: Reading, positions: Sequence[Sequence[str]]) -> Reading:
@@ -200,20 +172,20 @@ def narrowed(reading: Reading, positions: Sequence[Sequence[str]]) -> Reading:
 
     Places at which a close runner-up differs are unsure.
     """
-    options = [tokens_of(reading.subject, rows) for rows in positions]
-    fits = [f for f in ranked(reading, options) if not f.misfits]
-    if not fits:
+    subject, seen, laid = subjects()[reading.subject], reading.tokens, []
+    for rows in positions:
+        tokens = subject.tokens(rows)
+        likelihood, shift = max((_likelihood(reading, _moved(tokens, s)), s) for s in subject.shifts(tokens, seen))
+        if likelihood > -math.inf:
+            laid.append((likelihood, shift, rows, _moved(tokens, shift)))
+    if not laid:
         raise Unreadable("The photo shows none of the positions that the rules allow next.")
-    best, unsure = fits[0], set()
-    for rival in fits[1:]:
-        if best.likelihood - rival.likelihood < DECISIVE:
-            down, across = rival.shift[0] - best.shift[0], rival.shift[1] - best.shift[1]
-            moved = {((r + down, c + across), token) for (r, c), token in options[rival.index].items()}
-            unsure |= {place for place, _ in moved ^ options[best.index].items()}
-    down, across = best.shift
+    most, (down, across), rows, best = max(laid, key=lambda one: one[0])
+    rivals = [tokens for likelihood, _, _, tokens in laid if most - likelihood < _DECISIVE]
+    unsure = {(r - down, c - across) for rival in rivals for r, c in _differences(rival, best)}
     return replace(
         reading,
-        rows=list(positions[best.index]),
+        rows=list(rows),
         unsure=sorted(unsure),
         lattice=reading.lattice.moved(across, down),
         chances={(r - down, c - across): chances for (r, c), chances in reading.chances.items()},

@@ -14,7 +14,8 @@ from vision.crops import Crops
 from vision.examples import Examples
 from vision.knowledge import Knowledge
 from vision.learner import Query
-from vision.reading import Reading, Tokens
+from vision.reading import Reading
+from vision.ridge import Fits
 from vision.search import Search
 from vision.subjects import Marked, Subject
 
@@ -39,7 +40,7 @@ class Stages(ABC, Generic[Look]):
         """Finds one that the search has not yet claimed, claims it, and asks the networks. Raises Unreadable."""
 
     @abstractmethod
-    def queries(self, look: Look, taught: Examples | None) -> list[Query]:
+    def queries(self, look: Look, fits: Fits) -> list[Query]:
         """What the learner is asked."""
 
     @abstractmethod
@@ -49,10 +50,6 @@ class Stages(ABC, Generic[Look]):
     @abstractmethod
     def labelled(self, look: Look, truth: Json, vouched: Collection[Place] | None) -> Labelled:
         """Raises LessonRefused if `truth` has another shape than the photo."""
-
-    @abstractmethod
-    def proved(self, reading: Reading, tokens: Tokens, vouched: Collection[Place] | None) -> Crops:
-        """Labels a reading's patches from `tokens`, which are in its own frame."""
 
     def denied(self, lesson: Examples) -> np.ndarray:
         """The rows of a new lesson that its own photo contradicts. Colours may surprise, but twins have one name."""

@@ -13,7 +13,7 @@ from scoring.errors import Phrase
 from scoring.fields import Json, Place
 from vision.errors import LessonRefused, Unreadable
 from vision.examples import Examples
-from vision.knowledge import Knowledge, examples_of
+from vision.knowledge import Knowledge
 from vision.reading import misread
 from vision.search import Search
 from vision.stages import Labelled, Stages
@@ -42,7 +42,7 @@ def photo_key(search: Search, found: Candidate) -> str:
 
 
 def _refuse_contradictions(stages: Stages, lesson: Labelled, others: list[Examples], pieces: int) -> None:
-    new = examples_of(stages.subject, lesson.crops, _NEW)
+    new = Examples.of(stages.subject, lesson.crops, _NEW)
     places = [lesson.places[row] for _, row in new.origins]
     # A correction labels few places, so the limit is a share of all the pieces.
     allowed = max(1, _MOST_CONTRADICTED * pieces)
@@ -95,7 +95,8 @@ def contradictions(knowledge: Knowledge) -> dict[int, list[int]]:
     """The lessons that give a piece another name than its twins have, each with the rows of those crops."""
     found: dict[int, list[int]] = {}
     for subject in subjects().values():
-        if vouched := knowledge.of(subject).vouched:
+        if lessons := knowledge.lessons(subject):
+            vouched = Examples.joined(lessons)
             for n in vouched.slips():
                 lesson, row = vouched.origins[n]
                 found.setdefault(lesson, []).append(row)

@@ -1,5 +1,6 @@
 """Card faces covered in pictures, in the many styles that publishers use."""
 
+from collections.abc import Sequence
 from random import Random
 
 import cv2
@@ -246,6 +247,15 @@ class DetailedCards:
             ink = paint.WHITE if self._is_painting and rng.random() < 0.6 else paint.mix(colour, paint.BLACK, 0.75)
             paint.stamp(face, paint.inked(word, ink), 0.5, rng.choice([0.86, 0.12]), 0.11, 0.7)
         return face
+
+    def with_signs(self, vendor: str, signs: Sequence[str]) -> list[np.ndarray]:
+        """A red or a blue vendor's card, with each of `signs` in turn in place of its number."""
+        colour = self._colours[vendor[0]]
+        blank = self._coloured(vendor, colour)
+        faces = [blank.copy() for _ in signs]
+        for face, sign in zip(faces, signs, strict=True):
+            self._print_numbers(face, sign, colour)
+        return faces
 
     def front(self, token: str) -> np.ndarray:
         """The printed side of a card."""

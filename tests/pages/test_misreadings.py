@@ -6,7 +6,7 @@ import zipfile
 from dataclasses import replace
 
 from scoring.errors import Phrase
-from tests.examples import CITY, PIER, PIER_POINTS, jpeg, picture
+from tests.examples import CITY, PIER_POINTS, jpeg
 from tests.pages.scripted import seen
 from tests.pages.tracked import own_the_tracks
 
@@ -52,7 +52,6 @@ def test_a_lesson_that_did_not_help_is_not_said_to_have_worked(thumb, services, 
 
 def test_corners_start_on_the_found_grid_and_read_it_again(site, phone, services):
     own_the_tracks(services)
-    services.reader.teach(picture("pier", seed=1), "pier", {"rows": PIER})
     thumb = phone(site)
     thumb.photograph(jpeg("pier"), "#score")
     thumb.tap("#photo", "#corners", "#back")

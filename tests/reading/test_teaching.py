@@ -4,16 +4,17 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
+import cv2
 import numpy as np
 import pytest
 
 from bench.marking import verdict
 from calibration.profile import Profile
 from scoring.pier.cards import level_cards
-from simulator import samples
+from simulator import props, samples
 from tests import examples
 from tests.examples import BONUS, CITY, DROP, PIER, city, picture, table_picture
-from vision import networks, opinion
+from vision import networks
 from vision.errors import LessonRefused
 from vision.knowledge import Knowledge
 from vision.reader import Reader
@@ -34,7 +35,7 @@ def swapped(rows):
 
 
 def taught_cards(profile):
-    return Knowledge(profile).of(subjects()["pier"]).vouched.labels
+    return Knowledge(profile).of(subjects()["pier"]).labels
 
 
 def teach_swapped(reader):
@@ -58,14 +59,23 @@ def test_lessons_are_learned_afresh_by_a_later_network(profile, monkeypatch):
 
 def test_a_start_does_not_study_the_lessons_again(profile, monkeypatch):
     Reader(profile).teach(picture("pier"), "pier", {"rows": PIER})
-    monkeypatch.setattr(opinion.Opinion, "at_every_turn", None)
-    assert sorted(taught_cards(profile)) == sorted(tokens_of("pier", PIER).values())
+    monkeypatch.setattr(networks, "forward", None)
+    fits = Knowledge(profile).of(subjects()["pier"]).fits
+    assert sorted(fits["pier"].labels) == sorted(fits["digit"].labels) == sorted(tokens_of("pier", PIER).values())
+
+
+def test_only_the_latest_fit_of_each_kind_is_kept(profile):
+    teach_swapped(Reader(profile))
+    Reader(profile).teach(picture("city"), "city", {"rows": CITY})
+    with profile.database.reading() as db:
+        kept = db.execute("SELECT model FROM examples WHERE length(digest) ORDER BY model").fetchall()
+    assert [model for (model,) in kept] == ["city", "shake"]
 
 
 def test_a_damaged_cache_is_made_again(profile):
     teach_swapped(Reader(profile))
     with profile.database.writing() as db:
-        db.execute("UPDATE examples SET digest = substr(digest, 1, 500)")
+        db.execute("UPDATE examples SET digest = substr(digest, 1, 500) WHERE length(digest)")
     assert Reader(profile).read(picture("shake", OTHER_DROP, 3), "shake").rows == swapped(OTHER_DROP)
 
 
@@ -182,12 +192,16 @@ def test_a_true_lesson_of_a_sparse_board_does_no_harm(profile, detailed):
     assert len(after.unsure) <= len(before.unsure)
 
 
+def editions_with_a_picture_for_each_number(count):
+    editions = (examples.edition("pier", seed, detailed=True) for seed in itertools.count(examples.HELD_OUT["pier"]))
+    return itertools.islice((e for e in editions if e.has_a_picture_for_each_number), count)
+
+
 @pytest.fixture(scope="module")
 def number_under_an_inspector(tmp_path_factory):
     """For six editions, the readings of an R6 whose number is covered: untaught, and after a lesson."""
-    editions = (examples.edition("pier", seed, detailed=True) for seed in itertools.count(examples.HELD_OUT["pier"]))
     readings = []
-    for pieces in itertools.islice((e for e in editions if e.has_a_picture_for_each_number), 6):
+    for pieces in editions_with_a_picture_for_each_number(6):
         rng, reader = Random(1), Reader(Profile(tmp_path_factory.mktemp("profile")))
         reader.teach(picture("pier", pieces=pieces), "pier", {"rows": PIER})
         layout = pieces.pier(rng, tokens_of("pier", PIER))
@@ -209,6 +223,18 @@ def test_a_taught_face_speaks_for_a_card_with_an_inspector_on_its_number(number_
 
     gains = [chance(after) / chance(before) for before, after in number_under_an_inspector if chance(before) < 0.5]
     assert gains and min(gains) > 2
+
+
+def test_a_red_meeple_with_no_shadow_is_found_after_a_lesson_without_one(tmp_path):
+    verdicts = []
+    for n, pieces in enumerate(editions_with_a_picture_for_each_number(6)):
+        reader = Reader(Profile(tmp_path / str(n)))
+        reader.teach(picture("pier", pieces=pieces), "pier", {"rows": PIER})
+        later = picture("pier", seed=1, pieces=pieces).copy()
+        meeple = reader.read(later, "pier").lattice.pixels(0.35 * props.meeple(Random(n)) + (1, 0))
+        cv2.fillPoly(later, [meeple.astype(np.int32)], (35, 40, 190))
+        verdicts.append(verdict(reader.read(later, "pier"), ["R1 R2* R3", *PIER[1:]]))
+    assert "silent" not in verdicts and verdicts.count("exact") >= 5
 
 
 def test_what_a_game_has_proved_serves_that_game_alone(profile):

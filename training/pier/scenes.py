@@ -2,12 +2,13 @@
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from random import Random
 
 import cv2
 import numpy as np
 
+from scoring.pier.cards import CARDS, is_red_vendor
 from scoring.pier.notation import from_token
 from simulator.art import Art
 from simulator.layout import Layout
@@ -15,6 +16,7 @@ from simulator.pier import deals
 from simulator.pier.edition import PierEdition
 from simulator.samples import Sample
 from training import records, shots
+from training.pier.pawns import painted_strangely
 from training.records import PhotoRecord
 from vision.lattice import Lattice, Place
 from vision.models import HIDDEN, NOTHING
@@ -24,6 +26,7 @@ from vision.pier.spread import beside
 STORED_DIGIT_PIXELS = 44
 MOST_PRINTS = 3  # of its number on one card
 _PRINTED_SHARE = 0.45  # of editions
+_STRANGE_SHARE = 0.45  # of the cards that may have a strange inspector
 _LOST = 0.55  # the share of a number under an inspector from which it counts as not there
 _BOARD_SHARE, _BOARD_CLEARANCE = 0.25, 2.2  # of photos, with the score board; and its least distance, in places
 _ROOM_FOR_THE_BOARD = 1.35  # how much wider such a photo is
@@ -147,6 +150,21 @@ def _records(rng: Random, sample: Sample, picture: np.ndarray, board: list[Place
     if not boxes:
         return {"pier": cards}
     return {"pier": cards, "digit": _digit_record(picture, lattice, boxes, names) | {"turns": digit_turns}}
+
+
+def add_strange_inspectors(rng: Random, sample: Sample, picture: np.ndarray, cards: Collection[str]) -> None:
+    """Paints them on some of the bare red vendors among `cards`, often over the number, and adds them to the truth."""
+    layout = sample.layout
+    reach = round(records.true_lattice(sample).pitch(np.zeros((1, 2))) * models.PIER.span / 2)
+    for place, token in layout.looks.items():
+        on_the_number = rng.random() < 0.5
+        spot = layout.digits[place][0][0] if on_the_number else layout.centres[place]
+        x, y = sample.photo.pixels(spot, layout.height).astype(int)
+        card = picture[max(y - reach, 0) : y + reach, max(x - reach, 0) : x + reach]
+        bare = token in cards and token in CARDS and is_red_vendor(token)
+        if bare and card.shape[:2] == (2 * reach,) * 2 and rng.random() < _STRANGE_SHARE:
+            card[:] = painted_strangely(rng, card, spread=0.02 if on_the_number else 0.17)[0]
+            layout.looks[place] += "*"
 
 
 def shoot(

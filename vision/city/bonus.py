@@ -6,13 +6,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from scoring.city.pieces import GOALS, LINE_GOALS
-from vision import learner, networks
+from vision import networks
 from vision.city import models
 from vision.city.squares import Square
-from vision.examples import Examples
+from vision.city.subjects import BOARD
 from vision.knowledge import Known
-from vision.learner import Query
+from vision.learner import Comparison, Query
 from vision.models import HIDDEN
+from vision.ridge import Fits
 
 CLEAR_NORTH = 0.6  # the mean chance of a bonus tile along two sides
 POSSIBLE_NORTH = 0.35
@@ -48,12 +49,9 @@ def labels(square: Square, goals: Sequence[str | None]) -> list[str]:
     return [(stated.get(n) or HIDDEN) if up else HIDDEN for n, up in enumerate(face_up)]
 
 
-def query(square: Square, taught: Examples | None) -> Query:
+def query(square: Square, fits: Fits) -> Query:
     """The goal on each half of each tile. The network knows nothing of goals."""
-    if taught:
-        rows = [n for n, label in enumerate(taught.labels) if label in GOALS]
-        taught = taught.only(rows) if rows else None
-    clues = learner.Taught.by_lessons(square.seen.only(HALVES), taught).clues("face", "goal", GOALS)
+    clues = Comparison(BOARD, square.seen.only(HALVES), fits).clues("goal", GOALS)
     return Query("goal", "goal", np.array(HALVES), GOALS, np.full(clues.shape[:2], 1 / len(GOALS)), [clues])
 
 
@@ -62,7 +60,7 @@ def goals(square: Square, faces: tuple[bool | None, ...], known: Known) -> tuple
 
     Every tile has one `full` and one other goal, and no other goal is on two tiles.
     """
-    chances = query(square, known.matched).answer()
+    chances = query(square, known.fits).answer()
     for n, label in known.recalled(square.seen.patches[HALVES]).items():
         chances[n] = np.array(GOALS) == label
     first, second = chances[::2], chances[1::2]

@@ -12,13 +12,12 @@ from scoring.fields import Json, Place
 from vision import errors, quality
 from vision.city import bonus, grid, models, squares, subjects
 from vision.city.squares import Square
-from vision.crops import Crops
-from vision.examples import Examples
 from vision.knowledge import Knowledge
 from vision.lattice import Lattice, points
 from vision.learner import Query
 from vision.models import HIDDEN, NOTHING
-from vision.reading import Reading, Tokens
+from vision.reading import Reading
+from vision.ridge import Fits
 from vision.search import Search
 from vision.stages import Labelled, Stages
 from vision.subjects import Marked
@@ -51,20 +50,16 @@ class _GridStages(Stages[Square]):
     def _north_first(self, search: Search, square: Square) -> Square:
         return square.turned(search.quarters_to_north(square.lattice))
 
-    def queries(self, look: Square, taught: Examples | None) -> list[Query]:
-        return [squares.query(look, self.subject.labels["face"], taught)]
+    def queries(self, look: Square, fits: Fits) -> list[Query]:
+        return [squares.query(look, self.subject, fits)]
 
     def read(self, look: Square, knowledge: Knowledge, whole_box: bool = False) -> Reading:
         known = knowledge.of(self.subject)
-        faces = squares.query(look, self.subject.labels["face"], known.matched)
+        faces = squares.query(look, self.subject, known.fits)
         return squares.read(look, faces, known.recalled(look.seen.patches[look.inside]))
 
     def labelled(self, look: Square, truth: Json, vouched: Collection[Place] | None) -> Labelled:
         return Labelled(squares.labelled(look, self.subject.tokens(truth["rows"]), vouched), look.places)
-
-    def proved(self, reading: Reading, tokens: Tokens, vouched: Collection[Place] | None) -> Crops:
-        shown = set(reading.chances if vouched is None else vouched) - reading.covered
-        return squares.labelled(reading.look, tokens, shown)
 
 
 class DropStages(_GridStages):
@@ -92,8 +87,8 @@ class CityStages(_GridStages):
         possible = evidence[quarters] > bonus.POSSIBLE_NORTH
         return replace(square, other_north=(quarters - square.quarters) % 4) if possible else square
 
-    def queries(self, look: Square, taught: Examples | None) -> list[Query]:
-        return [*super().queries(look, taught), bonus.query(look, taught)]
+    def queries(self, look: Square, fits: Fits) -> list[Query]:
+        return [*super().queries(look, fits), bonus.query(look, fits)]
 
     def read(self, look: Square, knowledge: Knowledge, whole_box: bool = False) -> Reading:
         flipped = bonus.flipped(look)

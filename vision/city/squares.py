@@ -1,21 +1,22 @@
 """Cuts the patches of a drop or a city, north first, and reads the pieces in them."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from calibration.plan import NORTHS
 from scoring.city.pieces import CUBES
-from vision import learner, opinion
+from vision import opinion
 from vision.city import models
 from vision.crops import Crops
-from vision.examples import Examples
 from vision.lattice import Lattice, Place, points
-from vision.learner import Query
+from vision.learner import Comparison, Query
 from vision.models import HIDDEN, NOTHING, Model
 from vision.opinion import Opinion
 from vision.reading import EMPTY, Reading, Tokens, doubtful, rows_of, surplus, within_counts
+from vision.ridge import Fits
+from vision.subjects import Subject
 
 SURE = 0.97
 SURE_BY_A_HAND = 0.995  # a hand's edge and shadow spoil the places beside it too
@@ -75,13 +76,13 @@ def labelled(square: Square, tokens: Tokens, vouched: Collection[Place] | None) 
     return Crops({seen.model.name: seen.patches}, seen.rings, {"face": faces})
 
 
-def query(square: Square, letters: Sequence[str], taught: Examples | None) -> Query:
+def query(square: Square, subject: Subject, fits: Fits) -> Query:
     """Which piece is at each place, if there is one. A piece of an odd colour may be any."""
-    rows = np.arange(square.side**2)
+    rows, letters = np.arange(square.side**2), subject.labels["face"]
     seen = square.seen.only(rows)
     expected = np.column_stack([seen.chance("face", letter) for letter in letters]) + 1e-9
     expected += seen.chance("face", models.ODD)[:, None] / len(letters)
-    clues = [learner.Taught.by_lessons(seen, taught).clues("face", "face", letters)]
+    clues = [Comparison(subject, seen, fits).clues("face", letters)]
     return Query("face", seen.model.name, rows, letters, expected / expected.sum(axis=1, keepdims=True), clues)
 
 

@@ -62,7 +62,7 @@ class CitySubject(GridSubject):
     side = 6
     models = (CITY,)
     labels = {"face": (*CUBES, EMPTY), "goal": GOALS}
-    most_examples = 24
+    most_examples = 16
     not_found = Phrase("No city board was found. Photograph the whole board from above, in good light.")
     most = MAX_PLAYERS
     heat_map = 1

@@ -19,28 +19,15 @@ from vision.pier.subjects import NO_CARD, OPTIONS, PIECES, SUBJECT, TOKENS
 from vision.reading import LoosePiece, Reading, doubtful, surplus, within_counts
 
 SURE = 0.97
-_MAYBE_INSPECTED = 0.01  # before any lesson, the network misses more inspectors than it expects to
 _MAYBE_COVERED, COVERED, _SURELY_COVERED = 0.3, 0.6, 0.75  # chances of being hidden; wood can reach the second
 _CUT_OFF, _HAND = 0.6, 1.2  # hidden places, at the frame and beyond the rows, that refuse a photo
 _PLAIN_TABLE = 0.9  # a chance
 _SPARE_CARD = 0.1  # what is left of a card's chance once the box's copies are used up
-_SPARE_CARD_IN_A_SET, _INSPECTOR_IN_A_SET, _SET_ROUNDS = 0.003, 0.001, 100
+_SPARE_CARD_IN_A_SET, _INSPECTOR_IN_A_SET = 0.003, 0.001  # the same, and of an inspector, in a photo of the whole box
 _MOST_ALIKE = 5  # copies of one vendor: the published deck has 12 red ones, with 8 numbers
 _FAR = 4  # places from every other card
 _SQUARE_ON = 0.42  # of a place: a lone card this near its place may be an island of the pier after all
 _NO_CARD = TOKENS.index(NO_CARD)
-
-
-def _dealt_out(chances: np.ndarray, limits: np.ndarray) -> np.ndarray:
-    """Chances for a photo of the whole box: each card gives way until no more of it are expected than exist."""
-    chances = chances * np.where(INSPECTED, _INSPECTOR_IN_A_SET, 1)
-    allowed = np.ones(len(PIECES))
-    for _ in range(_SET_ROUNDS):
-        weighed = chances * allowed[PIECE_OF]
-        weighed /= weighed.sum(axis=1, keepdims=True)
-        expected = np.bincount(PIECE_OF, weighed.sum(axis=0))
-        allowed = np.clip(allowed * limits / (expected + 1e-9), _SPARE_CARD_IN_A_SET, 1)
-    return np.asarray(weighed)
 
 
 def _covered(spread: Spread, cards: Mapping[Place, PlacedCard], apart: set[Place]) -> set[Place]:
@@ -89,17 +76,13 @@ def _limits(settings: PierSettings) -> dict[Card, int]:
 
 
 def read(
-    spread: Spread,
-    chances: np.ndarray,
-    recalled: Collection[int],
-    settings: PierSettings,
-    whole_box: bool,
-    taught: bool,
+    spread: Spread, chances: np.ndarray, recalled: Collection[int], settings: PierSettings, whole_box: bool
 ) -> Reading:
     """`chances` are from `naming`, and the `recalled` rows are as a lesson named them. Raises NotFound."""
     limits = _limits(settings)
     most = np.array([limits.get(piece, len(spread.places)) for piece in PIECES])
-    chances = _dealt_out(chances, most) if whole_box else within_counts(chances, PIECE_OF, most, _SPARE_CARD)
+    chances = chances * np.where(INSPECTED & whole_box, _INSPECTOR_IN_A_SET, 1)
+    chances = within_counts(chances, PIECE_OF, most, _SPARE_CARD_IN_A_SET if whole_box else _SPARE_CARD)
     hidden = spread.faces.chance("face", HIDDEN)
     hidden[list(recalled)] = 0
     vouched = {spread.places[n] for n in recalled}
@@ -119,9 +102,6 @@ def read(
     covered = _covered(spread, cards, apart | vouched)
     certainty = {place: chances[n].max() * (1 - hidden[n]) for place, n in shown.items() if place not in apart}
     unsure = _unsure(spread, cards, certainty, limits) | _around(covered)  # fingers reach further than they show
-    if not taught:
-        inspected = chances[:, INSPECTED].sum(axis=1)
-        unsure |= {place for place in cards if _MAYBE_INSPECTED < inspected[shown[place]] < SURE}
     unsure -= vouched
     unsure |= beside(cards) & {place for place in spread.places if place not in shown}
     unsure |= {place for place in nearby if nearby[place].askew < _SQUARE_ON}

@@ -1,57 +1,79 @@
-"""How a card differs, pixel by pixel, from a bare card like it. These are clues to an inspector, for the learner."""
+"""Lays a card over a bare card like it, and asks a network whether an inspector makes the difference."""
+
+from contextlib import suppress
 
 import cv2
 import numpy as np
 
-from vision import networks
+from vision import crops, networks, opinion
+from vision.pier import models
 
-CLUES = 5
-_PAWN_PIXELS = 9  # the width of an inspector's body
-_NOISE_FLOOR = 4.0  # of 255
-_EDGE = 10  # pixels of a patch that may show the table, a neighbour or the card's own edge
+UNLIKE = 0.4  # the match under which two cards are not worth laying over each other
+RIM = 4  # pixels of a patch that the network is not shown
+_EDGE = 10  # and those that may show the table, a neighbour or the card's own edge
 _MIDDLE = np.s_[_EDGE:-_EDGE, _EDGE:-_EDGE]
-_ALIGNING_ENDS = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 2e-3)
+_THUMBNAIL = 14  # pixels
+_USUAL_MARGIN = 8  # pixels round what is matched
+_MARGINS = 4, _USUAL_MARGIN, 11  # cards that lie further apart are smaller in their patches
+_POSES = [(margin, turns) for margin in _MARGINS for turns in range(4)]
+_ALIGNING_ENDS = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 3e-3)
+_GAIN = 1.5  # by which differences are shown larger
+_PLANE = np.dstack([np.ones((models.PIER.pixels,) * 2), *np.indices((models.PIER.pixels,) * 2) / models.PIER.pixels])
 
 
-def _aligned(face: np.ndarray, shown: np.ndarray) -> np.ndarray:
-    """The face, moved and tilted to lie over the middle of the shown card. Raises cv2.error if they are too unlike."""
-    shown_grey, face_grey = cv2.cvtColor(shown[_MIDDLE], cv2.COLOR_BGR2GRAY), cv2.cvtColor(face, cv2.COLOR_BGR2GRAY)
-    fits = cv2.matchTemplate(face_grey[4:-4, 4:-4], shown_grey, cv2.TM_CCOEFF_NORMED)
-    x, y = cv2.minMaxLoc(fits)[3]
-    start = np.array([(1, 0, x + 4), (0, 1, y + 4)], np.float32)
-    everywhere = np.ones(face_grey.shape, np.uint8)
-    _, warp = cv2.findTransformECC(shown_grey, face_grey, start, cv2.MOTION_AFFINE, _ALIGNING_ENDS, everywhere, 3)
+def _outlines(patches: np.ndarray, margin: int) -> np.ndarray:
+    """Small grey pictures without their slopes of light, so that a red card can match a blue one."""
+    grey = crops.thumbnails(patches[:, margin:-margin, margin:-margin], _THUMBNAIL).mean(axis=3)
+    return np.array([picture - cv2.blur(picture, (7, 7)) for picture in grey])
+
+
+def matches(shown: np.ndarray, bare: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each shown patch and each bare one: their correlation, and which of _POSES gives it."""
+    here, there = {margin: _outlines(shown, margin) for margin in _MARGINS}, _outlines(bare, _USUAL_MARGIN)
+    posed = np.array([np.rot90(here[margin], -turns, (1, 2)).reshape(len(shown), -1) for margin, turns in _POSES])
+    by_pose = opinion.unit(posed) @ opinion.unit(there.reshape(len(bare), -1)).T
+    return by_pose.max(axis=0), by_pose.argmax(axis=0)
+
+
+def _posed(bare: np.ndarray, pose: int) -> np.ndarray:
+    (margin, turns), side = _POSES[pose], len(bare)
+    warp = cv2.getRotationMatrix2D(((side - 1) / 2,) * 2, 90 * turns, (side - 2 * margin) / (side - 2 * _USUAL_MARGIN))
+    return cv2.warpAffine(bare, warp, (side, side), borderMode=cv2.BORDER_REPLICATE)
+
+
+def _aligned(shown: np.ndarray, face: np.ndarray) -> np.ndarray:
+    """The face, moved and tilted to lie over the shown card."""
+    middle, grey = cv2.cvtColor(shown[_MIDDLE], cv2.COLOR_BGR2GRAY), cv2.cvtColor(face, cv2.COLOR_BGR2GRAY)
+    x, y = cv2.minMaxLoc(cv2.matchTemplate(grey[RIM:-RIM, RIM:-RIM], middle, cv2.TM_CCOEFF_NORMED))[3]
+    warp: np.ndarray = np.array([(1, 0, x + RIM), (0, 1, y + RIM)], np.float32)
+    with suppress(cv2.error):  # where they are too unlike to be fitted closely, the shift must do
+        everywhere = np.ones_like(grey)
+        warp = cv2.findTransformECC(middle, grey, warp.copy(), cv2.MOTION_AFFINE, _ALIGNING_ENDS, everywhere, 3)[1]
+    warp[:, 2] -= warp[:, :2] @ (_EDGE, _EDGE)
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    return cv2.warpAffine(face, warp, shown_grey.shape[::-1], flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    return cv2.warpAffine(face, warp, grey.shape, flags=flags, borderMode=cv2.BORDER_REPLICATE)
 
 
-def _unexplained(shown: np.ndarray, face: np.ndarray, softer: np.ndarray) -> np.ndarray:
-    """What is left of one channel once the face is given the shown card's light, its slope, and its sharpness."""
-    y, x = np.indices(shown.shape) / len(shown) - 0.5
-    terms = np.stack([face, softer, np.ones_like(face), x, y, face * x, face * y], axis=-1).reshape(shown.size, -1)
-    weights = np.ones(shown.size)
+def _unexplained(shown: np.ndarray, face: np.ndarray) -> np.ndarray:
+    """What is left of the shown card once the face is given its colours, its slope of light and its sharpness."""
+    terms = np.dstack([face, cv2.GaussianBlur(face, (7, 7), 1.5), 128 * _PLANE]).astype(np.float32)
+    known, wanted = (picture[_MIDDLE][::2, ::2].reshape(-1, picture.shape[2]) for picture in (terms, shown))
+    weights = np.ones((len(known), 1))
     for _ in range(2):  # the second fit passes over whatever the first could not explain
-        weighted = terms * weights[:, None]
-        fitted = np.linalg.solve(weighted.T @ terms + 1e-3 * np.eye(terms.shape[1]), weighted.T @ shown.ravel())
-        error = shown.ravel() - terms @ fitted
-        weights = 1 / (1 + (error / (2 * np.abs(error).mean() + 1e-3)) ** 2) ** 2
-    return np.asarray(error.reshape(shown.shape))
+        weighted = (known * weights).T
+        fitted = np.linalg.solve(weighted @ known + len(known) * np.eye(len(weighted)), weighted @ wanted)
+        errors = np.abs(wanted - known @ fitted).sum(axis=1, keepdims=True)
+        weights = 1 / (1 + (errors / (2 * errors.mean() + 1e-3)) ** 2) ** 2
+    return np.asarray(shown - cv2.transform(terms, fitted.T.copy()))
 
 
-def clues(patch: np.ndarray, bare_face: np.ndarray, pawn_odds: np.ndarray) -> list[float]:
-    """Both patches lie the same way round. `pawn_odds` is the card network's map of where an inspector would be.
+def overlaid(patch: np.ndarray, bare: np.ndarray, pose: int) -> np.ndarray:
+    """What the network is shown: the card, and what the bare one, in the pose from `matches`, does not explain of it."""
+    shown, face = models.stretched(np.array([patch, _posed(bare, pose)]))
+    left = np.clip(128 + _GAIN * _unexplained(shown, _aligned(shown, face)), 0, 255).astype(np.uint8)
+    return np.dstack([shown, left])[RIM:-RIM, RIM:-RIM]
 
-    They are 1; the usual difference; and beside that the greatest, that at the likeliest spot, and that at the likely ones.
-    """
-    shown, face = (cv2.GaussianBlur(picture.astype(np.float32), (0, 0), 1) for picture in (patch, bare_face))
-    try:
-        face = _aligned(face, shown)
-    except cv2.error:
-        return [0] * CLUES
-    planes = (cv2.split(picture[::2, ::2]) for picture in (shown[_MIDDLE], face, cv2.GaussianBlur(face, (0, 0), 1.5)))
-    changed = np.linalg.norm([_unexplained(*channel) for channel in zip(*planes, strict=True)], axis=0)
-    usual = np.median(changed) + _NOISE_FLOOR
-    ratios = np.log(cv2.blur(changed, (_PAWN_PIXELS // 2 + 1,) * 2) / usual + 0.1)
-    near = cv2.dilate(ratios, np.ones((5, 5))).ravel()
-    odds = cv2.resize(pawn_odds, patch.shape[:2])[_MIDDLE][::2, ::2].ravel()
-    return [1, np.log(usual) - 2, ratios.max(), near[odds.argmax()], near @ networks.softmax(odds)]
+
+def odds(pairs: list[np.ndarray]) -> np.ndarray:
+    """For each `overlaid` pair, two maps of log-odds: of an inspector; and, if they are one card, of anything on it."""
+    return networks.forward("change", np.array(pairs), ["odds"])[0]

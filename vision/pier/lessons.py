@@ -18,12 +18,11 @@ _MOST_UNMATCHED = 0.12  # the share of a lesson's cards that the photo may seem 
 _SURELY_ANOTHER_NUMBER = 0.002  # the chance that is left to the stated number
 
 
-def shift_to(spread: Spread, tokens: Mapping[Place, str]) -> Place:
+def _shift_to(spread: Spread, tokens: Mapping[Place, str]) -> Place:
     """What moves the stated cards on to those in the photo. Raises LessonRefused unless the two shapes agree."""
     bare = spread.faces.chance("face", NOTHING)
     # What the networks only take for a card, such as a cloth's square, is no reason to refuse a lesson.
-    face_up = models.face_up(spread.faces) & (spread.faces.chances["face"].max(axis=1) > cards.SURE)
-    face_up &= spread.bare_odds < 1
+    face_up = models.face_up(spread.faces, cards.SURE) & (spread.bare_odds < 1)
     lying = {place for place, shows in zip(spread.places, face_up, strict=True) if shows} - spread.loose
     possible = {place for place, chance in zip(spread.places, bare, strict=True) if chance < SURELY_BARE}
 
@@ -41,11 +40,12 @@ def shift_to(spread: Spread, tokens: Mapping[Place, str]) -> Place:
     return shift
 
 
-def labelled(spread: Spread, tokens: Mapping[Place, str], vouched: Collection[Place] | None, shift: Place) -> Labelled:
+def labelled(spread: Spread, tokens: Mapping[Place, str], vouched: Collection[Place] | None) -> Labelled:
     """With no places `vouched` for in particular, it labels all that seem to show.
 
-    Bare table gets a label only where it passes for a card of the pier, as a checked cloth may.
+    Bare table gets a label only where it passes for a card of the pier, as a checked cloth may. Raises LessonRefused.
     """
+    shift = _shift_to(spread, tokens)
     stated = [(r - shift[0], c - shift[1]) for r, c in spread.places]
     hidden = spread.faces.chance("face", HIDDEN) >= cards.COVERED
     like_a_card = spread.faces.chance("face", NOTHING) < 0.5

@@ -9,6 +9,7 @@ from vision.opinion import Opinion
 
 NO_INSPECTOR, INSPECTOR = "", "inspector"
 MIRRORED = "mirrored"
+GLANCE_RING = 1  # in place of a ring, this tells the card network that its patches are half the usual size
 MIRRORED_SHARE = 0.1  # of the numbers that the network was trained on
 DIGIT_MARGIN = 1.7  # a digit patch's side, in digit heights
 _STANDARD_CONTRAST, _LEAST_CONTRAST = 56, 4  # of 255; the second keeps bare paper's grain from being blown up
@@ -19,6 +20,7 @@ PIER = Model(
     1.15,
     {"face": ("R", "B", "X", "R-", "X-", "M", "#", NOTHING, HIDDEN), "inspector": (NO_INSPECTOR, INSPECTOR)},
     twins=0.6,
+    zooms=(0.89, 1, 1.12),  # a card's size in its patch depends on the gaps between the cards
     outputs=("features", "texture", "spots"),
 )
 DIGIT = Model(
@@ -27,6 +29,8 @@ DIGIT = Model(
     DIGIT_MARGIN,
     {"number": (*"012345678", NOTHING), "mirrored": ("", MIRRORED)},
     twins=0.75,
+    zooms=(1, 1, 1),
+    shift=0.05,
     asides=("mirrored",),
 )
 
@@ -36,9 +40,9 @@ def face_of(card: Card) -> str:
     return "M" if card[0] == "M" else card.rstrip("012345678")
 
 
-def face_up(faces: Opinion) -> np.ndarray:
-    """For each patch, whether it more likely than not shows a card's face."""
-    return faces.chance("face", NOTHING, HIDDEN, FACE_DOWN) < 0.5
+def face_up(faces: Opinion, least: float = 0.5) -> np.ndarray:
+    """For each patch, whether its chance of showing a card's face is over `least`."""
+    return faces.chance("face", NOTHING, HIDDEN, FACE_DOWN) < 1 - least
 
 
 def stretched(patches: np.ndarray) -> np.ndarray:

@@ -2,99 +2,118 @@
 
 from collections.abc import Mapping
 
+import cv2
 import numpy as np
 
 from scoring.pier.cards import MOMOS, NUMBERS, is_red_vendor, number
-from vision import learner
-from vision.examples import Examples
-from vision.learner import Query
+from vision import networks
+from vision.learner import Comparison, Query
 from vision.models import NOTHING
 from vision.opinion import Opinion
 from vision.pier import changes
-from vision.pier.models import NO_INSPECTOR, PIER
+from vision.pier.models import INSPECTOR, PIER
 from vision.pier.spread import SURELY_BARE, Spread
 from vision.pier.subjects import NO_CARD, OPTIONS, PIECES, SUBJECT, TOKENS
+from vision.ridge import Fits
 
 PIECE_OF = np.array([PIECES.index(option.card) for option in OPTIONS])
 INSPECTED = np.array([option.inspector for option in OPTIONS])
-_MAY_BE_INSPECTED = np.array([is_red_vendor(option.card) for option in OPTIONS])
+_RED_VENDOR = np.array([is_red_vendor(piece) for piece in PIECES])
+_FACES, _NUMBERS = ([SUBJECT.aspects(piece)[aspect] for piece in PIECES] for aspect in ("face", "number"))
 _RED_CLOTH = 0.15  # the odds that what seems an empty stall is a square of the cloth, until the finder has its say
-_SAME_CARD = 0.1  # added to the match of an example of the same card, whose number is alike too
-_UNLIKE = 0.45  # the match under which two cards are not worth laying over each other
+_MAYBE_RED = 0.03  # the chance of a red vendor from which a card is laid over bare ones
+_LAID_OVER = 2  # so many of them
+_SAME_CARD, _BARE, _VOUCHED = 0.25, 0.35, 0.1  # added to a card's match, in choosing those
 _FALSE_INSPECTOR = 0.02  # the chance that something in a card's picture passes for one
 
 
-def _ruled_out(taught: Examples | None) -> np.ndarray:
+def _ruled_out(fits: Fits) -> np.ndarray:
     """For each of PIECES. MOMO has a colour only in copies whose lessons say so."""
-    momos = set(MOMOS) & set(taught.labels if taught else ()) or {"M"}
+    momos = set(MOMOS) & set(fits[PIER.name].labels if PIER.name in fits else ()) or {"M"}
     return np.array([piece in MOMOS and piece not in momos for piece in PIECES])
 
 
-def _expected(spread: Spread, taught: Examples | None) -> np.ndarray:
+def _expected(spread: Spread, fits: Fits) -> np.ndarray:
     """Each place's chance of each of PIECES, by the networks."""
     columns = []
-    for piece in PIECES:
-        odds = spread.faces.chance("face", SUBJECT.aspects(piece)["face"])
+    for piece, face in zip(PIECES, _FACES, strict=True):
+        odds = spread.faces.chance("face", face)
         if piece == NO_CARD:
             odds = (odds + _RED_CLOTH * spread.faces.chance("face", "R-")) * spread.bare_odds
         if (digit := number(piece)) is None:
             columns.append(odds * spread.numbers.blank)
         else:  # a red or a blue vendor's chance is shared among its numbers
             columns.append(odds * spread.numbers.digits[:, digit] / (len(NUMBERS) if digit in NUMBERS else 1))
-    table = np.column_stack(columns) * ~_ruled_out(taught) + 1e-15
+    table = np.column_stack(columns) * ~_ruled_out(fits) + 1e-15
     return np.asarray(table / table.sum(axis=1, keepdims=True))
 
 
-def _changes(faces: Opinion, likeliest: list[str], examples: learner.Taught) -> np.ndarray:
-    """For each red vendor: how it differs from the likest bare example, how alike they are, and whether they are one card."""
-    found = np.zeros((len(likeliest), changes.CLUES + 2))
-    bare = np.array([aspects.get("inspector") == NO_INSPECTOR for aspects in examples.aspects])
-    for row, card in enumerate(likeliest):
-        if examples.likeness and bare.any() and is_red_vendor(card):
-            same = np.array([aspects.get("card") == card for aspects in examples.aspects])
-            n, match, face = examples.likeness.likest(row, np.where(bare, same * _SAME_CARD, -9))
-            if match > _UNLIKE:
-                found[row] = *changes.clues(faces.patches[row], face, faces.spots[row, -1]), match, same[n]
-    return found
+def _changes(faces: Opinion, expected: np.ndarray, fits: Fits) -> np.ndarray:
+    """For each red vendor, clues from laying it over the likest bare cards, of the lessons and of its own photo."""
+    may_be_inspected = expected @ _RED_VENDOR
+    # Each card that might serve has its patch, its chance of being each of PIECES, and its chance of being bare.
+    patches, pieces = faces.patches, expected
+    bare = 1 - may_be_inspected * faces.chance("inspector", INSPECTOR)
+    if fit := fits.get(PIER.name):
+        taught = [OPTIONS[TOKENS.index(label)] for label in fit.labels]
+        patches = np.concatenate([patches, fit.patches])
+        pieces = np.concatenate([pieces, [np.array(PIECES) == option.card for option in taught]])
+        bare = np.concatenate([bare, [not option.inspector for option in taught]])
+    matches, poses = changes.matches(faces.patches, patches)
+    np.fill_diagonal(matches, -1)
+    same, vouched = expected @ pieces.T, np.arange(len(patches)) >= len(expected)
+    fitness = matches + _SAME_CARD * same
+    best = np.argsort(-(fitness + _BARE * bare + _VOUCHED * vouched))[:, :_LAID_OVER]
+    laid = [
+        (row, slot, other)
+        for (row, slot), other in np.ndenumerate(best)
+        if may_be_inspected[row] > _MAYBE_RED and fitness[row, other] > changes.UNLIKE
+    ]
+    found = np.zeros((len(expected), _LAID_OVER, 9))
+    pairs = [changes.overlaid(patches[row], patches[other], poses[row, other]) for row, _, other in laid]
+    for (row, slot, other), odds in zip(laid, changes.odds(pairs) if pairs else (), strict=True):
+        # The card network's nodes lie midway between these.
+        likely = networks.softmax(cv2.resize(faces.spots[row, -1], odds.shape[1:]).ravel())
+        pawn, anything = np.logaddexp.reduce(odds.reshape(2, -1), axis=1)
+        seen = pawn, np.log(likely @ np.exp(odds[0].ravel())), anything, anything * same[row, other] * bare[other]
+        found[row, slot] = 1, *seen, matches[row, other], same[row, other], bare[other], vouched[other]
+    return found.reshape(len(expected), -1)
 
 
-def queries(spread: Spread, taught: Examples | None) -> tuple[Query, Query]:
+def queries(spread: Spread, fits: Fits) -> tuple[Query, Query]:
     """Which card is at each place that may have one, and whether an inspector stands on it."""
     rows = np.flatnonzero((spread.faces.chance("face", NOTHING) < SURELY_BARE) | (spread.bare_odds < 1))
-    faces = spread.faces.only(rows)
-    whole, close = (
-        learner.Taught.by_lessons(faces, taught),
-        learner.Taught.by_lessons(spread.numbers.close_ups.only(rows), taught),
-    )
-    aspects = [SUBJECT.aspects(piece) for piece in PIECES]
+    faces, expected = spread.faces.only(rows), _expected(spread, fits)[rows]
+    close_ups = spread.numbers.close_ups.only(rows)
+    whole, close = Comparison(SUBJECT, faces, fits), Comparison(SUBJECT, close_ups, fits)
     of_cards = [
-        whole.clues("face", "card", PIECES),
-        whole.clues("face", "face", [aspect["face"] for aspect in aspects]),
-        close.clues("number", "number", [aspect["number"] for aspect in aspects]),
+        whole.clues("card", PIECES),
+        whole.clues("face", _FACES),
+        whole.clues("number", _NUMBERS),
+        close.clues("number", _NUMBERS),
+    ]
+    reasons = [
+        np.column_stack([faces.chance("face", face) for face in _FACES]),
+        np.column_stack([close_ups.chance("number", digit) for digit in _NUMBERS]),
+        np.outer(faces.chance("inspector", INSPECTOR), _RED_VENDOR),  # it may hide a number
     ]
     states = PIER.heads["inspector"]
-    expected = _expected(spread, taught)[rows]
-    others = learner.Taught.by_its_photo(faces, "inspector")
-    likeliest = [PIECES[n] for n in expected.argmax(axis=1)]
-    of_inspectors = [whole.clues("inspector", "inspector", states)]
-    of_the_card = np.column_stack(
-        [faces.salience.max(axis=1), *(_changes(faces, likeliest, side) for side in (whole, others))]
-    )
-    of_inspectors.append(np.repeat(of_the_card[:, None], len(states), axis=1))
+    of_the_card = np.column_stack([faces.spots[:, -1].max(axis=(1, 2)), _changes(faces, expected, fits)])
+    of_inspectors = [whole.clues("inspector", states), of_the_card[:, None] * (np.array(states) == INSPECTOR)[:, None]]
     return (
-        Query("card", "card", rows, PIECES, expected, of_cards),
+        Query("card", "card", rows, PIECES, expected, of_cards, reasons),
         Query("inspector", "inspector", rows, states, faces.chances["inspector"], of_inspectors),
     )
 
 
-def chances(spread: Spread, taught: Examples | None, recalled: Mapping[int, str]) -> np.ndarray:
+def chances(spread: Spread, fits: Fits, recalled: Mapping[int, str]) -> np.ndarray:
     """Each place's chance of each of OPTIONS. `recalled` has the tokens that a lesson gave to these very patches."""
-    cards, inspectors = queries(spread, taught)
-    pieces, inspected = _expected(spread, taught), np.zeros((len(spread.places), 1))
-    pieces[cards.rows] = cards.answer() * ~_ruled_out(taught)
+    cards, inspectors = queries(spread, fits)
+    pieces, inspected = _expected(spread, fits), np.zeros((len(spread.places), 1))
+    pieces[cards.rows] = cards.answer() * ~_ruled_out(fits)
     inspected[inspectors.rows] = inspectors.answer()[:, 1:]
     # What seems to be an inspector where none can stand is more likely part of the picture than a misread colour.
-    bare = np.where(_MAY_BE_INSPECTED, 1 - inspected, 1 - (1 - _FALSE_INSPECTOR) * inspected)
+    bare = np.where(_RED_VENDOR[PIECE_OF], 1 - inspected, 1 - (1 - _FALSE_INSPECTOR) * inspected)
     table = pieces[:, PIECE_OF] * np.where(INSPECTED, inspected, bare) + 1e-15
     for n, token in recalled.items():
         table[n] = np.array(TOKENS) == token

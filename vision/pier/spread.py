@@ -12,7 +12,7 @@ from scoring.pier.position import step
 from vision import opinion, quality
 from vision.errors import Unreadable
 from vision.finder import FoundGrid, Pieces
-from vision.lattice import Lattice, Place, points
+from vision.lattice import Lattice, Place, cut, points
 from vision.models import HIDDEN, NOTHING
 from vision.opinion import Opinion
 from vision.pier import models, numbers
@@ -101,8 +101,9 @@ def _overlooked(picture: np.ndarray, found: FoundGrid, known: Collection[Place])
     shown = quality.in_frame(picture, found.lattice, points(near), 0)
     near = [place for place, seen in zip(near, shown, strict=True) if seen or place in next_to][:_MOST_PLACES]
     grid = points([*near, *list(found.at)[:_CARDS_COMPARED]])
-    glance = opinion.ask(models.PIER, models.PIER.patches(picture, found.lattice, grid), glance=True)
-    bare, colours = glance.chance("face", NOTHING), glance.patches[:, ::4, ::4].mean(axis=(1, 2))
+    small = cut(picture, found.lattice, grid, models.PIER.span, (models.PIER.pixels // 2,) * 2)
+    glance = opinion.ask(models.PIER, small, np.full(len(grid), models.GLANCE_RING), glance=True)
+    bare, colours = glance.chance("face", NOTHING), glance.patches[:, ::2, ::2].mean(axis=(1, 2))
     like_table = (np.abs(colours[:, None] - colours[bare > _SURELY_TABLE]).max(axis=2) < _TABLE_COLOUR).any(axis=1)
     hidden = glance.chance("face", HIDDEN)
     # No hand covers much of the ground all round a pier. Where one seems to, the table has the colour of skin.
