@@ -15,6 +15,7 @@ from vision.ridge import Fits
 from vision.subjects import Subject
 
 CLUES = 16  # for each class, from one comparison
+TAUGHT, SCORE = 0, 2  # which of them say whether it has examples, and what the ridge fit gives to those
 _FLOOR = 1e-4  # no network is surer than this, so that lessons can overrule it
 _BLACK = 12  # of 255: added before taking logarithms, so that noise in dark places counts for little
 

@@ -216,7 +216,6 @@ def test_an_inspector_on_a_cards_number_is_never_silently_wrong(number_under_an_
         assert verdict(reading, [*PIER[:2], "B3 R6* B2"]) != "silent"
 
 
-@pytest.mark.xfail(strict=True, reason="the learner often only marks such a card; see docs/teaching.md")
 def test_a_taught_face_speaks_for_a_card_with_an_inspector_on_its_number(number_under_an_inspector):
     def chance(reading):
         return reading.chances[2, 1]["R6"] + reading.chances[2, 1]["R6*"]

@@ -7,7 +7,7 @@ import numpy as np
 
 from scoring.pier.cards import MOMOS, NUMBERS, is_red_vendor, number
 from vision import networks
-from vision.learner import Comparison, Query
+from vision.learner import SCORE, TAUGHT, Comparison, Query
 from vision.models import NOTHING
 from vision.opinion import Opinion
 from vision.pier import changes
@@ -24,6 +24,7 @@ _RED_CLOTH = 0.15  # the odds that what seems an empty stall is a square of the 
 _MAYBE_RED = 0.03  # the chance of a red vendor from which a card is laid over bare ones
 _LAID_OVER = 2  # so many of them
 _SAME_CARD, _BARE, _VOUCHED = 0.25, 0.35, 0.1  # added to a card's match, in choosing those
+_STALL, _COVERED_NUMBER = PIECES.index("R-"), 0.25  # the share of its chance that may go to vendors
 _FALSE_INSPECTOR = 0.02  # the chance that something in a card's picture passes for one
 
 
@@ -106,11 +107,21 @@ def queries(spread: Spread, fits: Fits) -> tuple[Query, Query]:
     )
 
 
+def _allowing_for_covered_numbers(cards: Query) -> np.ndarray:
+    """The learner's answer. What seems an empty stall, where none was taught, may be the vendor that it looks like."""
+    answer, taught, scores = cards.answer(), cards.clues[0][..., TAUGHT], cards.clues[0][..., SCORE]
+    resembled = np.clip(scores, 0, 1) * _RED_VENDOR
+    resembled /= np.maximum(resembled.sum(axis=1, keepdims=True), 1)
+    moved = _COVERED_NUMBER * resembled * (answer * (1 - taught))[:, _STALL, None]
+    answer[:, _STALL] -= moved.sum(axis=1)
+    return np.asarray(answer + moved)
+
+
 def chances(spread: Spread, fits: Fits, recalled: Mapping[int, str]) -> np.ndarray:
     """Each place's chance of each of OPTIONS. `recalled` has the tokens that a lesson gave to these very patches."""
     cards, inspectors = queries(spread, fits)
     pieces, inspected = _expected(spread, fits), np.zeros((len(spread.places), 1))
-    pieces[cards.rows] = cards.answer() * ~_ruled_out(fits)
+    pieces[cards.rows] = _allowing_for_covered_numbers(cards) * ~_ruled_out(fits)
     inspected[inspectors.rows] = inspectors.answer()[:, 1:]
     # What seems to be an inspector where none can stand is more likely part of the picture than a misread colour.
     bare = np.where(_RED_VENDOR[PIECE_OF], 1 - inspected, 1 - (1 - _FALSE_INSPECTOR) * inspected)
