@@ -81,32 +81,33 @@ class Knowledge:
         }
         return {lesson: kept for lesson, kept in stored.items() if kept.labelled}
 
+    def _examples(self, subject: Subject, lessons: dict[int, Crops]) -> list[Examples]:
+        for lesson in lessons.keys() - self._studied.keys():
+            self._studied[lesson] = Examples.of(subject, lessons[lesson], lesson)
+        return [self._studied[lesson] for lesson in lessons]
+
     def lessons(self, subject: Subject, but_for_photo: str | None = None) -> list[Examples]:
         """The stored lessons that are consulted, oldest first."""
-        found = []
-        for lesson, kept in self._crops(subject).items():
-            if kept.photo != but_for_photo:
-                self._studied[lesson] = self._studied.get(lesson) or Examples.of(subject, kept, lesson)
-                found.append(self._studied[lesson])
-        return found
+        others = {lesson: kept for lesson, kept in self._crops(subject).items() if kept.photo != but_for_photo}
+        return self._examples(subject, others)
 
     def add_proved(self, subject: Subject, kept: Crops) -> None:
         if kept.labelled:
             self._proved[subject.name].append(Examples.of(subject, kept))
             self._known.pop(subject.name, None)
 
-    def _fits(self, subject: Subject, lessons: list[int]) -> Fits:
+    def _fits(self, subject: Subject, lessons: dict[int, Crops]) -> Fits:
         """Those of the lessons alone are cached in the profile, until the lessons or the weights change."""
         if proved := self._proved[subject.name]:
-            return Examples.joined([*self.lessons(subject), *proved]).fits()
+            return Examples.joined([*self._examples(subject, lessons), *proved]).fits()
         if not self._profile or not lessons:
             return {}
-        source = f"{[networks.fingerprint(model.name) for model in subject.models]} {lessons}"
+        source = f"{[networks.fingerprint(model.name) for model in subject.models]} {list(lessons)}"
         with suppress(BadZipFile, EOFError, KeyError, ValueError):
             return _unpacked(self._profile.lessons.cached(source))
-        fits = Examples.joined(self.lessons(subject)).fits()
+        fits = Examples.joined(self._examples(subject, lessons)).fits()
         with suppress(StorageError):  # a full disk only makes the next start slower
-            self._profile.lessons.cache(lessons[-1], subject.models[0].name, source, _packed(fits))
+            self._profile.lessons.cache(list(lessons)[-1], subject.models[0].name, source, _packed(fits))
         return fits
 
     def of(self, subject: Subject) -> Known:
@@ -114,6 +115,6 @@ class Knowledge:
             lessons, whole = self._crops(subject), subject.models[0].name
             labels = [label for kept in lessons.values() for label in kept.labelled.values()]
             patches = [kept.patches[whole][row] for kept in lessons.values() for row in kept.labelled]
-            fits = self._fits(subject, list(lessons))
+            fits = self._fits(subject, lessons)
             self._known[subject.name] = Known(labels, crops.thumbnails(patches, _THUMBNAIL), fits)
         return self._known[subject.name]
