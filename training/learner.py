@@ -15,7 +15,6 @@ from random import Random
 from typing import Any
 from unittest import mock
 
-import cv2
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -29,8 +28,9 @@ from training import weights
 from training.scenes import LESSONS
 from vision import networks
 from vision.examples import Examples
-from vision.learner import Query
+from vision.learner import TAUGHT, Query
 from vision.models import HIDDEN, NOTHING, Model
+from vision.photo import decode_own
 from vision.ridge import Fits
 from vision.search import Search
 from vision.stages import Labelled, Stages, stages
@@ -82,7 +82,7 @@ def _fooled(rng: Random, subject: str) -> Any:
 
 
 def _labelled(own: Stages, jpeg: bytes, looks: dict[Place, str]) -> tuple[Any, Labelled]:
-    look = own.look(Search(np.asarray(cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR))), "top", None)
+    look = own.look(Search(decode_own(jpeg)), "top", None)
     rows = own.subject.rows({place: token for place, token in looks.items() if min(place) >= 0})
     truth: dict[str, Any] = {"rows": rows}
     lesson = own.labelled(look, truth, None)
@@ -131,8 +131,10 @@ def _courses(rng: Random, lessons: list[Examples]) -> Iterator[Examples]:
 
 
 def _cases(rng: Random, own: Stages, query: Query, truth: dict[int, str], only_taught: bool) -> Iterator[Case]:
+    if not query.needs_weighing:
+        return
     inputs = query.inputs()
-    for n, row in enumerate(query.rows.tolist() if query.reasons or any(clues.any() for clues in query.clues) else ()):
+    for n, row in enumerate(query.rows.tolist()):
         aspects = own.subject.aspects(truth[row]) if row in truth else {}
         if query.aspect == "card" and not aspects and query.expected[n, -1] > 0.5:
             aspects = own.subject.aspects(".")
@@ -140,10 +142,14 @@ def _cases(rng: Random, own: Stages, query: Query, truth: dict[int, str], only_t
             continue
         true = query.classes.index(aspects[query.aspect])
         # Nothing could put right a mistake that was forced on a piece which no lesson shows.
-        if only_taught and not query.clues[0][n, 0 if query.aspect == "inspector" else true, 0]:
+        if only_taught and not query.clues[0][n, 0 if query.aspect == "inspector" else true, TAUGHT]:
             continue
         # Nor a name that no lesson gives and nothing suggests, such as that of a cube in another colour.
-        if not query.clues[0][n, true, 0] and query.expected[n, true] < _UNFORESEEABLE and query.aspect != "inspector":
+        if (
+            not query.clues[0][n, true, TAUGHT]
+            and query.expected[n, true] < _UNFORESEEABLE
+            and query.aspect != "inspector"
+        ):
             continue
         easy = query.expected[n, true] > _EASY
         if not easy or rng.random() < _EASY_KEPT:
@@ -215,7 +221,7 @@ class _Weigher(nn.Module):
 def _misled(inputs: Tensor, classes: Tensor) -> Tensor:
     """Some cards whose class was taught, with the networks as sure of another class as they were of that one."""
     rows, others = torch.arange(len(inputs)), torch.randint(inputs.shape[1], classes.shape)
-    chosen = (inputs[rows, classes, _OWN_INPUTS] > 0) & (torch.rand(len(rows)) < _MISLED_SHARE)
+    chosen = (inputs[rows, classes, _OWN_INPUTS + TAUGHT] > 0) & (torch.rand(len(rows)) < _MISLED_SHARE)
     rows, true, said = rows[chosen], classes[chosen], others[chosen]
     expected = inputs[..., :_OWN_INPUTS].clone()
     inputs[rows, true, :_OWN_INPUTS] = expected[rows, said]

@@ -3,13 +3,13 @@
 from dataclasses import replace
 from random import Random
 
-import cv2
 import numpy as np
 
 from simulator import exposure, samples
 from simulator.layout import Layout
 from simulator.photos import Conditions
 from simulator.samples import Edition, Sample
+from vision.photo import decode_own
 
 _COVERED_SHARE = 0.13  # of photos, with a hand over them
 _MILD_SHARE, _MILDNESS = 0.5, 0.55  # of fair photos; and what is left of their harshness
@@ -35,5 +35,4 @@ def shoot(
     covered = rng.random() < _COVERED_SHARE and not fair
     taken = replace(taken, harsh=taken.harsh * _MILDNESS) if fair and rng.random() < _MILD_SHARE else taken
     sample = samples.shoot(rng, layout, edition, taken, (side, side), fill, covered)
-    packed = np.frombuffer(exposure.jpeg(sample.photo.picture, rng.randint(65, 96)), np.uint8)
-    return sample, np.asarray(cv2.imdecode(packed, cv2.IMREAD_COLOR))
+    return sample, decode_own(exposure.jpeg(sample.photo.picture, rng.randint(65, 96)))

@@ -32,6 +32,11 @@ class Query:
     clues: Sequence[np.ndarray]  # the first is from `Comparison.clues`, for the classes themselves
     reasons: Sequence[np.ndarray] = ()  # chances that lie behind `expected`, where several networks have a say
 
+    @property
+    def needs_weighing(self) -> bool:
+        """Whether there is anything to go by but `expected`."""
+        return bool(self.reasons) or any(clues.any() for clues in self.clues)
+
     def inputs(self) -> np.ndarray:
         """Shaped (rows, classes, values). The first value is the log of the expected chance."""
         logs = [np.log(chances + _FLOOR) for chances in (self.expected, *self.reasons)]
@@ -39,7 +44,7 @@ class Query:
 
     def answer(self) -> np.ndarray:
         """Each row's chance of each class."""
-        if not self.reasons and not any(clues.any() for clues in self.clues):
+        if not self.needs_weighing:
             return self.expected
         inputs = self.inputs()
         return networks.softmax(inputs[..., 0] + networks.run_learner(self.name, inputs))

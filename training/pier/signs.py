@@ -11,6 +11,7 @@ from simulator.pier.detailed_cards import DetailedCards
 from training.pier.scenes import STORED_DIGIT_PIXELS
 from training.records import PhotoRecord
 from vision.models import NOTHING
+from vision.photo import decode_own
 from vision.pier.models import DIGIT, DIGIT_MARGIN
 
 _SIGNS = "SSS$$$&&&&??!%X~/@+=#£€¢§¥¶ß×÷±«»<>ABCDEFGHJKLMNPQRTUVWYZaefkmnrstwxyz"
@@ -31,8 +32,7 @@ def _photographed(rng: Random, strip: np.ndarray) -> np.ndarray:
     harsh, shrink = rng.choice([0.1, 0.5, 1]), rng.uniform(0.55, 1.3)
     small = cv2.resize(strip, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
     seen = exposure.sensor(rng, exposure.light(rng, small, harsh), harsh, 1.4 * shrink)
-    packed = np.frombuffer(exposure.jpeg(seen, rng.randint(65, 96)), np.uint8)
-    return cv2.resize(np.asarray(cv2.imdecode(packed, cv2.IMREAD_COLOR)), strip.shape[1::-1])
+    return cv2.resize(decode_own(exposure.jpeg(seen, rng.randint(65, 96))), strip.shape[1::-1])
 
 
 def photos(seed: int, art: Art) -> list[dict[str, PhotoRecord]]:
